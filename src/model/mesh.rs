@@ -1,0 +1,114 @@
+use super::Bounds;
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+/// As `shaders/core/mesh.wgsl` reads it.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Vertex {
+    pub position: Vec3,
+    /// sRGB, with linear alpha. It multiplies the base colour.
+    pub color: [u8; 4],
+    pub uv: Vec2,
+    pub normal: u32,
+    /// The normal averaged over all vertices at this position, so that a hull stays closed.
+    pub smooth: u32,
+}
+
+impl Vertex {
+    pub fn new(position: Vec3, normal: Vec3, uv: Vec2) -> Vertex {
+        let normal = Vertex::pack_normal(normal);
+        Vertex { position, color: [255; 4], uv, normal, smooth: normal }
+    }
+
+    /// Octahedral encoding (Meyer et al., 2010), 16 bits an axis.
+    pub fn pack_normal(normal: Vec3) -> u32 {
+        let n = normal / normal.abs().element_sum().max(1e-30);
+        let folded = if n.z < 0.0 { (1.0 - n.yx().abs()) * n.xy().signum() } else { n.xy() };
+        let bits = |value: f32| u32::from((value * 32767.0).round() as i16 as u16);
+        bits(folded.x) | bits(folded.y) << 16
+    }
+
+    pub fn unpack_normal(bits: u32) -> Vec3 {
+        let folded = Vec2::new(f32::from(bits as i16), f32::from((bits >> 16) as i16)) / 32767.0;
+        let z = 1.0 - folded.abs().element_sum();
+        (folded - folded.signum() * (-z).max(0.0)).extend(z).normalize()
+    }
+}
+
+/// Triangles, counter-clockwise seen from outside. Vertices and rig together fit one 128 MiB binding.
+#[derive(Default)]
+pub struct Mesh {
+    pub vertices: Vec<Vertex>,
+    pub indices: Vec<u32>,
+    /// Of the drawn vertices, in the rest pose.
+    pub bounds: Bounds,
+    /// Shade each triangle by its own plane, as glTF asks of a mesh without normals.
+    pub flat: bool,
+    pub rig: Option<Rig>,
+}
+
+/// What moves a mesh's vertices with the model's poses.
+pub struct Rig {
+    /// First a row a vertex: four 16-bit joints, then four 16-bit normalized weights.
+    /// Then, for each morph target, a row a vertex: the position's change as three floats,
+    /// and half of the normal's change as signed normalized bytes.
+    pub rows: Vec<[u32; 4]>,
+    pub morphs: u32,
+    /// Where its morph weights start in a frame, counted in floats.
+    pub first_weight: u32,
+}
+
+impl Mesh {
+    /// Finds the bounds and the smooth normals.
+    pub fn new(mut vertices: Vec<Vertex>, indices: Vec<u32>) -> Mesh {
+        let welded = weld(&vertices);
+        let mut sums = vec![Vec3::ZERO; vertices.len()];
+        let mut bounds = Bounds::EMPTY;
+        for triangle in indices.chunks_exact(3) {
+            for corner in 0..3 {
+                let [a, b, c] = [0, 1, 2].map(|step| vertices[triangle[(corner + step) % 3] as usize].position);
+                let (u, v) = ((b - a).normalize_or_zero(), (c - a).normalize_or_zero());
+                // The chord stands in for the corner's angle, so that how a face is cut up hardly matters.
+                let angle = (1.0 - u.dot(v)).max(0.0).sqrt() * (5.0 - u.dot(v));
+                sums[welded[triangle[corner] as usize] as usize] += u.cross(v).normalize_or_zero() * angle;
+                bounds = bounds.with(a);
+            }
+        }
+        for (vertex, first) in vertices.iter_mut().zip(welded) {
+            if let Some(normal) = sums[first as usize].try_normalize() {
+                vertex.smooth = Vertex::pack_normal(normal);
+            }
+        }
+        Mesh { vertices, indices, bounds, flat: false, rig: None }
+    }
+
+    pub fn triangles(&self) -> usize {
+        self.indices.len() / 3
+    }
+
+    pub fn triangle(&self, index: usize) -> [Vec3; 3] {
+        [0, 1, 2].map(|corner| self.vertices[self.indices[index * 3 + corner] as usize].position)
+    }
+}
+
+/// For each vertex, the first one at the same position.
+fn weld(vertices: &[Vertex]) -> Vec<u32> {
+    let extent = vertices.iter().fold(1e-30, |most: f32, vertex| most.max(vertex.position.abs().max_element()));
+    // Seams that a sine or a rotation left a rounding error apart still meet on this grid.
+    let cell = |index: usize| (vertices[index].position * (262_144.0 / extent)).round().as_ivec3();
+    let mask = (vertices.len() * 2).next_power_of_two() - 1;
+    let mut table = vec![u32::MAX; mask + 1];
+    let first = |index: usize| {
+        let key = cell(index);
+        let hash =
+            key.to_array().iter().fold(0u32, |hash, &v| (hash.rotate_left(13) ^ v as u32).wrapping_mul(0x9e37_79b1));
+        let mut slot = (hash ^ hash >> 15) as usize & mask;
+        while table[slot] != u32::MAX && cell(table[slot] as usize) != key {
+            slot = (slot + 1) & mask;
+        }
+        table[slot] = table[slot].min(index as u32);
+        table[slot]
+    };
+    (0..vertices.len()).map(first).collect()
+}
