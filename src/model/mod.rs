@@ -3,6 +3,7 @@
 mod bounds;
 pub mod builtin;
 mod mesh;
+pub mod packed;
 
 pub use bounds::Bounds;
 pub use mesh::{Mesh, Rig, Vertex};
