@@ -1,0 +1,35 @@
+// node scripts/build.mjs [--quick] [--no-wasm] [TARGET...]
+//   TARGET     core, the name of a folder in modules/, lib or site; all of them by default
+//   --quick    for development: no link-time optimisation, wasm-opt, minifying or type declarations
+//   --no-wasm  keep what is in www/lib/generated
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { setUpBindgen, setUpPackages, setUpRust } from "./lib/setup.mjs";
+import { fail, root, run } from "./lib/shell.mjs";
+import { buildWasm, wasmTargets } from "./lib/wasm.mjs";
+
+const { values: options, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { quick: { type: "boolean", default: false }, "no-wasm": { type: "boolean", default: false } },
+});
+const allTargets = [...wasmTargets, "lib", "site"];
+const targets = positionals.length > 0 ? positionals : allTargets;
+const unknown = targets.find((name) => !allTargets.includes(name));
+if (unknown) fail(`There is no target "${unknown}". Choose from ${allTargets.join(", ")}.`);
+
+setUpPackages();
+const wasms = options["no-wasm"] ? [] : wasmTargets.filter((name) => targets.includes(name));
+if (wasms.length > 0) {
+  setUpRust();
+  setUpBindgen();
+}
+for (const name of wasms) {
+  buildWasm(name, options);
+  if (name === "core" && existsSync(join(root, "scripts/catalogue.mjs"))) run("node", ["scripts/catalogue.mjs"]);
+}
+
+// The bundlers can be imported only now that the packages are installed.
+const { buildLib, buildSite } = await import("./lib/bundle.mjs");
+if (targets.includes("lib")) await buildLib(options);
+if (targets.includes("site")) await buildSite(options);

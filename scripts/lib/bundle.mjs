@@ -1,0 +1,91 @@
+// www/lib to dist/lib (the package), and www/app to dist/site (the playground and the iframe page).
+import { cpSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { build as rolldown } from "rolldown";
+import { root, run, say } from "./shell.mjs";
+
+const source = join(root, "www/lib");
+const lib = join(root, "dist/lib");
+const site = join(root, "dist/site");
+
+/**
+ * Copies each file that the code names by `new URL("./file", import.meta.url)` to the top of the package, and keeps
+ * that expression, which browsers and every bundler understand. A TypeScript file named so is a worker: it becomes one
+ * script with no imports, since a user's bundler may copy it without looking inside.
+ * @returns {import("rolldown").Plugin}
+ */
+function filesByUrl() {
+  const reference = /new URL\(\s*["']([\w./-]+\.\w+)["'],\s*import\.meta\.url,?\s*\)/g;
+  const emitted = new Set();
+  const nameOf = (path) =>
+    relative(source, path).replace("generated/", "").replaceAll("/", "-").replace(/\.ts$/, ".js");
+  return {
+    name: "files-by-url",
+    async transform(code, id) {
+      const locate = (path) => resolve(dirname(id), path);
+      const paths = [...code.matchAll(reference)].map(([, path]) => locate(path));
+      if (paths.length === 0) return null;
+      for (const path of paths) {
+        if (emitted.has(path)) continue;
+        emitted.add(path);
+        const files = path.endsWith(".ts") ? await bundleWorker(path) : [{ source: readFileSync(path) }];
+        for (const file of files) {
+          const fileName = file.type === "asset" ? file.fileName : nameOf(path);
+          this.emitFile({ type: "asset", fileName, source: file.code ?? file.source });
+        }
+      }
+      return code.replace(reference, (_, path) => `new URL("./${nameOf(locate(path))}", import.meta.url)`);
+    },
+  };
+}
+
+/** @param {string} input */
+async function bundleWorker(input) {
+  const output = { minify: true, codeSplitting: false };
+  return (await rolldown({ input, plugins: [filesByUrl()], write: false, output })).output;
+}
+
+/** @param {{ quick: boolean }} options */
+export async function buildLib({ quick }) {
+  say("Bundling the package into dist/lib");
+  rmSync(lib, { recursive: true, force: true });
+  const input = ["index.ts", "element.ts", "react.tsx"].map((name) => join(source, name)).filter(existsSync);
+  if (input.length === 0) return;
+  await rolldown({
+    input,
+    external: [/^react($|\/)/],
+    plugins: [filesByUrl()],
+    transform: { target: "es2022" },
+    preserveEntrySignatures: "allow-extension",
+    output: { dir: lib, minify: !quick, chunkFileNames: "[name]-[hash].js" },
+  });
+  if (!quick) run("tsc", ["--project", "tsconfig.types.json"]);
+}
+
+/** The site is a client of the built package, which it loads from its own copy in lib/. @param {{ quick: boolean }} options */
+export async function buildSite({ quick }) {
+  say("Bundling the playground into dist/site");
+  const app = join(root, "www/app");
+  const input = ["index.html", "embed.html"].map((name) => join(app, name)).filter(existsSync);
+  const paths = { shaderyard: "../lib/index.js", "shaderyard/element": "../lib/element.js" };
+  const vite = await import("vite");
+  if (input.length > 0) {
+    await vite.build({
+      configFile: false,
+      root: app,
+      base: "./",
+      logLevel: "warn",
+      build: {
+        outDir: site,
+        emptyOutDir: true,
+        target: "es2022",
+        minify: !quick,
+        reportCompressedSize: false,
+        modulePreload: { polyfill: false },
+        rolldownOptions: { input, external: Object.keys(paths), output: { paths } },
+      },
+    });
+  }
+  if (existsSync(lib))
+    cpSync(lib, join(site, "lib"), { recursive: true, filter: (path) => basename(path) !== "types" });
+}
