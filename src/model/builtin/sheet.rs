@@ -1,12 +1,19 @@
 //! Every built-in model is made of rectangular sheets of vertices, bent into shape.
 
-use crate::model::{Mesh, Primitive, Vertex};
-use glam::{Vec2, vec2};
+use crate::model::{Mesh, Vertex};
+use glam::{Vec2, Vec3, vec2};
 use std::{f32::consts::TAU, rc::Rc};
+
+pub struct Point {
+    pub position: Vec3,
+    pub uv: Vec2,
+    /// sRGB, 0 to 255.
+    pub color: Vec3,
+}
 
 #[derive(Default)]
 pub struct Sheets {
-    pub vertices: Vec<Vertex>,
+    vertices: Vec<Vertex>,
     indices: Vec<u32>,
 }
 
@@ -26,6 +33,23 @@ impl Sheets {
         }
     }
 
+    /// Like `add`, for a surface whose normals follow from its shape. `point` gets a column and a row, also one
+    /// beyond each edge. Large cells outweigh small ones, so faces look flat and the bevels between them round.
+    pub fn add_smooth(&mut self, columns: u32, rows: u32, point: &dyn Fn(i32, i32) -> Point) {
+        self.add(columns, rows, &|at| {
+            let (column, row) = ((at.x * columns as f32 + 0.5) as i32, (at.y * rows as f32 + 0.5) as i32);
+            let near = |right: i32, down: i32| point(column + right, row + down).position;
+            let mut normal = (near(0, 1) - near(0, -1)).cross(near(1, 0) - near(-1, 0));
+            if near(1, 0) == near(-1, 0) {
+                // A pole faces away from the plane of the ring next to it. A block's ring has each corner twice.
+                let down = if row == 0 { 1 } else { -1 };
+                normal = (near(2 * down, down) - near(0, down)).cross(near(-2 * down, down) - near(0, down));
+            }
+            let Point { position, uv, color } = point(column, row);
+            Vertex { color: [color.x as u8, color.y as u8, color.z as u8, 255], ..Vertex::new(position, normal, uv) }
+        });
+    }
+
     /// Leaves out the slivers that a sheet has where it closes to a point.
     fn triangle(&mut self, corners: [u32; 3]) {
         let at = |corner: usize| self.vertices[corners[corner] as usize].position;
@@ -34,8 +58,10 @@ impl Sheets {
         }
     }
 
-    pub fn finish(self) -> Primitive {
-        Primitive { mesh: Rc::new(Mesh::new(self.vertices, self.indices)), ..Primitive::default() }
+    pub fn finish(self, flat: bool) -> Rc<Mesh> {
+        let mut mesh = Mesh::new(self.vertices, self.indices);
+        mesh.flat = flat;
+        Rc::new(mesh)
     }
 }
 

@@ -1,0 +1,164 @@
+//! The kit that units and props are built from: bevelled blocks and lathed shapes, measured in centimetres.
+
+use super::sheet::{Point, Sheets, turn};
+use glam::{Vec2, Vec3, vec2, vec3};
+
+/// sRGB, then 1 where a team's colour replaces it.
+pub type Paint = [u8; 4];
+
+/// A lathe's outline from top to bottom: radius (0 to 100) and height (100 to −100). A repeated point is a crease.
+pub type Profile = &'static [[i8; 2]];
+
+#[derive(Clone, Copy)]
+pub struct Piece {
+    /// Empty for a block.
+    profile: Profile,
+    center: [i16; 3],
+    size: [i16; 3],
+    /// Degrees about X, then Y, then Z.
+    angles: [i8; 3],
+    paint: Paint,
+    /// 0 for a rectangle with bevelled corners.
+    sides: u8,
+    bevel: u8,
+    /// How much narrower the top is than the bottom, in percent.
+    taper: i8,
+    dents: u8,
+    mirrored: bool,
+    copies: u8,
+    /// Between copies along Z; 0 sets them in a ring about Y.
+    spacing: u8,
+}
+
+pub const fn block(center: [i16; 3], size: [i16; 3], bevel: u8, paint: Paint) -> Piece {
+    Piece { bevel, ..lathe(center, size, &[], 0, paint) }
+}
+
+pub const fn drum(center: [i16; 3], size: [i16; 3], bevel: u8, sides: u8, paint: Paint) -> Piece {
+    Piece { bevel, ..lathe(center, size, &[], sides, paint) }
+}
+
+pub const fn lathe(center: [i16; 3], size: [i16; 3], profile: Profile, sides: u8, paint: Paint) -> Piece {
+    let angles = [0; 3];
+    Piece {
+        profile,
+        center,
+        size,
+        angles,
+        paint,
+        sides,
+        bevel: 0,
+        taper: 0,
+        dents: 0,
+        mirrored: false,
+        copies: 1,
+        spacing: 0,
+    }
+}
+
+impl Piece {
+    pub const fn turned(self, angles: [i8; 3]) -> Piece {
+        Piece { angles, ..self }
+    }
+
+    /// Lays it down with its top to the front.
+    pub const fn forward(self) -> Piece {
+        self.turned([90, 0, 0])
+    }
+
+    /// Lays it down with its top toward +X.
+    pub const fn sideways(self) -> Piece {
+        self.turned([0, 0, -90])
+    }
+
+    pub const fn tapered(self, taper: i8) -> Piece {
+        Piece { taper, ..self }
+    }
+
+    pub const fn dented(self, dents: u8) -> Piece {
+        Piece { dents, ..self }
+    }
+
+    /// Adds its mirror image in X.
+    pub const fn pair(self) -> Piece {
+        Piece { mirrored: true, ..self }
+    }
+
+    pub const fn row(self, copies: u8, spacing: u8) -> Piece {
+        Piece { copies, spacing, ..self }
+    }
+
+    pub const fn ring(self, copies: u8) -> Piece {
+        self.row(copies, 0)
+    }
+
+    /// With `palette`, its UVs lie in the half of that image which its paint asks for.
+    pub fn build(&self, sheets: &mut Sheets, palette: bool) {
+        let columns = if self.sides == 0 { 8 } else { i32::from(self.sides) };
+        let rows = if self.profile.is_empty() { 5 } else { self.profile.len() as i32 - 1 };
+        let [red, green, blue, team] = self.paint;
+        for copy in 0..self.copies << u8::from(self.mirrored) {
+            let side = if copy < self.copies { 1 } else { -1 };
+            sheets.add_smooth(columns as u32, rows as u32, &|column, row| {
+                // A mirror image runs round the other way, to stay right side out.
+                let local = self.local((column * side).rem_euclid(columns) as usize, row.clamp(0, rows) as usize);
+                let uv = vec2(column as f32 / columns as f32, row as f32 / rows as f32);
+                // Darker toward its underside, which stands in for ambient occlusion.
+                let shade = 0.91 + 0.18 * local.y / f32::from(self.size[1]);
+                Point {
+                    position: self.place(local, f32::from(copy % self.copies)) * vec3(side as f32, 1.0, 1.0) * 0.01,
+                    // A small patch, so that distant mip levels do not mix the halves.
+                    uv: if palette { vec2(0.24 + 0.5 * f32::from(team), 0.49) + uv * 0.02 } else { uv },
+                    color: vec3(red.into(), green.into(), blue.into()) * shade,
+                }
+            });
+        }
+    }
+
+    fn local(&self, column: usize, row: usize) -> Vec3 {
+        let (half, bevel) = (to_vec3(self.size) * 0.5, f32::from(self.bevel));
+        let (scale, inset, y) = match self.profile.get(row) {
+            Some(&[radius, height]) => (f32::from(radius) * 0.01, 0.0, f32::from(height) * 0.01 * half.y),
+            None => {
+                let (from_end, sign) = if row < 3 { (row, 1.0) } else { (5 - row, -1.0) };
+                let inset = if from_end < 2 { bevel } else { 0.0 };
+                (from_end.min(1) as f32, inset, (half.y - bevel + inset) * sign)
+            }
+        };
+        let reach = vec2(half.x, half.z) - inset;
+        let around = if self.sides == 0 {
+            let corner = turn((column / 2) as f32 * 0.25 + 0.125).signum();
+            (reach - bevel + inset) * corner + turn(column.div_ceil(2) as f32 * 0.25) * (bevel - inset)
+        } else {
+            reach * turn(column as f32 / f32::from(self.sides))
+        };
+        let around = around * scale * (1.0 - f32::from(self.taper) * 0.005 * (y / half.y + 1.0));
+        vec3(around.x, y, around.y)
+    }
+
+    fn place(&self, local: Vec3, copy: f32) -> Vec3 {
+        let mut point = local;
+        for axis in 0..3 {
+            point = rotate(point, axis, f32::from(self.angles[axis]) / 360.0);
+        }
+        point += to_vec3(self.center);
+        point.z += copy * f32::from(self.spacing);
+        if self.spacing == 0 {
+            point = rotate(point, 1, copy / f32::from(self.copies));
+        }
+        // Dents depend on position alone, so seams stay closed.
+        let phase = point.dot(vec3(0.031, 0.047, 0.023));
+        point + turn(phase).extend(turn(phase * 1.7).x) * f32::from(self.dents)
+    }
+}
+
+fn to_vec3([x, y, z]: [i16; 3]) -> Vec3 {
+    vec3(x.into(), y.into(), z.into())
+}
+
+fn rotate(point: Vec3, axis: usize, turns: f32) -> Vec3 {
+    let (mut point, a, b) = (point.to_array(), (axis + 1) % 3, (axis + 2) % 3);
+    let Vec2 { x: sin, y: cos } = turn(turns);
+    (point[a], point[b]) = (point[a] * cos - point[b] * sin, point[a] * sin + point[b] * cos);
+    point.into()
+}
