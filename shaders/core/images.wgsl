@@ -96,9 +96,9 @@ fn ripple_height(uv: vec2f) -> f32 {
     for (var wave = 0; wave < 28; wave++) {
         let n = f32(wave);
         let crests = round(vec2f(cos(n * 2.4), sin(n * 2.4)) * 3.0 * exp2(n * 0.1));
-        height += (exp(sin(TAU * (dot(p, crests) + random(vec2i(wave, 7)).x))) - 1.27) / pow(length(crests), 1.3);
+        height += (exp(sin(TAU * (dot(p, crests) + random(vec2i(wave, 7)).x))) - 1.27) / pow(length(crests), 1.1);
     }
-    return 0.5 + height * 0.3;
+    return 0.5 + height * 0.19;
 }
 
 /// Pale crests on grey, to tint and move with `flow`.
@@ -115,7 +115,7 @@ fn image_ripples(uv: vec2f) -> vec4f {
     for (var side = 0; side < 4; side++) {
         heights[side] = ripple_height(beside(uv, side));
     }
-    let slope = 0.5 + slope_of(heights) * 0.016;
+    let slope = 0.5 + slope_of(heights) * 0.024;
     return vec4f(slope, dot(heights, vec4f(0.25)), slope.x);
 }
 
@@ -196,11 +196,11 @@ fn image_banks(uv: vec2f) -> vec4f {
 /// Gentle gusts for `grass`, in red and green: about ten waves to a tile.
 fn image_wind(uv: vec2f) -> vec4f {
     var gust = vec2f(0);
-    for (var wave = 0; wave < 16; wave++) {
+    for (var wave = 0; wave < 32; wave++) {
         let n = f32(wave);
-        let crests = round(vec2f(cos(n * 2.4), sin(n * 2.4)) * (6.5 + n * 0.45));
+        let crests = round(vec2f(cos(n * 2.4), sin(n * 2.4)) * (5.0 + n * 0.32));
         gust += sin(TAU * (dot(uv, crests) + random(vec2i(wave, 3))));
     }
-    // Sixteen unit sines have a deviation of √8.
-    return vec4f(0.5 + 0.5 * clamp(gust * 0.115 / sqrt(8.0), vec2f(-0.46), vec2f(0.46)), 0.5, 1.0);
+    // Thirty-two unit sines have a deviation of 4.
+    return vec4f(0.5 + 0.5 * clamp(gust * 0.115 / 4.0, vec2f(-0.46), vec2f(0.46)), 0.5, 1.0);
 }
