@@ -1,5 +1,5 @@
 // www/lib to dist/lib (the package), and www/app to dist/site (the playground and the iframe page).
-import { cpSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { build as rolldown } from "rolldown";
 import { root, run, say } from "./shell.mjs";
@@ -86,6 +86,9 @@ export async function buildSite({ quick }) {
       },
     });
   }
-  if (existsSync(lib))
-    cpSync(lib, join(site, "lib"), { recursive: true, filter: (path) => basename(path) !== "types" });
+  if (!existsSync(lib)) return;
+  cpSync(lib, join(site, "lib"), { recursive: true, filter: (path) => basename(path) !== "types" });
+  // A static host lists no folders, and the playground's .zip export copies these files.
+  const files = readdirSync(join(site, "lib")).map((name) => `lib/${name}`);
+  writeFileSync(join(site, "lib-files.json"), JSON.stringify(files));
 }
