@@ -1,0 +1,66 @@
+import type { JSX } from "preact";
+import { Dialog } from "../controls/Dialog.tsx";
+import { Icon } from "../controls/Icon.tsx";
+import { closeDialog } from "../shell/dialogs.ts";
+import { addEffectActions } from "../slots.ts";
+import { chooseAndOpenFiles } from "../state/files.ts";
+import { recordAt } from "../state/json.ts";
+import { addObject } from "../state/objects.ts";
+import { effectSchemas, settingSchemas, titleOf } from "../state/schemas.ts";
+import { currentName, currentObject, currentPart, currentPath, setValue } from "../state/store.ts";
+
+const firstSentence = (text: string): string => text.split(/(?<=\.)\s/, 1)[0] ?? "";
+
+export function AddEffectDialog(): JSX.Element {
+  const path = currentPath.value;
+  const present = Object.keys(recordAt(currentObject.value, [...path.slice(2), "effects"]));
+  const add = (id: string): void => {
+    closeDialog();
+    setValue([...path, "effects", id], {});
+  };
+  return (
+    <Dialog title={`Add an effect to “${currentPart.value ?? currentName.value}”`} wide onClose={closeDialog}>
+      <div class="choices">
+        {[...effectSchemas.value].map(([id, { title, description }]) => (
+          <button key={id} type="button" disabled={present.includes(id)} onClick={() => add(id)}>
+            <b>{title || id}</b>
+            <span>{present.includes(id) ? "Already added." : firstSentence(description)}</span>
+          </button>
+        ))}
+      </div>
+      <div class="actions">
+        {addEffectActions.value.map((Action, index) => (
+          <Action key={index} close={closeDialog} />
+        ))}
+      </div>
+    </Dialog>
+  );
+}
+
+export function AddObjectDialog(): JSX.Element {
+  const add = (model: string): void => {
+    closeDialog();
+    addObject(model, { model });
+  };
+  const addOwn = (): void => {
+    closeDialog();
+    void chooseAndOpenFiles();
+  };
+  return (
+    <Dialog title="Add an object" onClose={closeDialog}>
+      <div class="choices small">
+        {settingSchemas.value?.models.map((model) => (
+          <button key={model} type="button" onClick={() => add(model)}>
+            <b>{titleOf(model)}</b>
+          </button>
+        ))}
+      </div>
+      <div class="actions">
+        <span>glTF or OBJ, with its side files or as a .zip. It stays in your browser.</span>
+        <button type="button" class="button primary" onClick={addOwn}>
+          <Icon name="folder" /> Your own model…
+        </button>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,11 @@
+import { render } from "preact";
+import { App } from "./shell/App.tsx";
+import { acceptDrops } from "./shell/drop.ts";
+import { listenForShortcuts } from "./shell/shortcuts.ts";
+import { restoreTheme } from "./shell/theme.ts";
+import "./styles/index.css";
+
+restoreTheme();
+render(<App />, document.getElementById("app")!);
+acceptDrops();
+listenForShortcuts();

@@ -1,0 +1,170 @@
+// Export as a still image or a video.
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { NumberInput } from "../controls/NumberInput.tsx";
+import { Segments } from "../controls/Segments.tsx";
+import { Select } from "../controls/Select.tsx";
+import { notify, report } from "../state/notices.ts";
+import { paused, seek, setPaused } from "../state/playback.ts";
+import { liveView } from "../state/store.ts";
+import { download } from "./download.ts";
+
+interface Size {
+  width: number;
+  height: number;
+}
+
+const LONGEST_SIDE = 4096;
+const LONGEST_VIDEO_SECONDS = 120;
+const SIZES = [
+  ["1280x720", "HD"],
+  ["1920x1080", "Full HD"],
+  ["3840x2160", "4K"],
+  ["1080x1080", "Square"],
+  ["1080x1920", "Portrait"],
+] as const;
+
+/** `value` within bounds, saying so if it had to move. */
+function bounded(value: number, low: number, high: number, what: string): number {
+  if (value < low || value > high) notify(`${what} can be from ${low} to ${high}.`, "warning");
+  return Math.min(Math.max(value, low), high);
+}
+
+/** `multiple` is 2 for video, whose colour is stored for pairs of pixels. */
+function SizeFields(props: { size: Size; multiple: number; onChange: (size: Size) => void }): JSX.Element {
+  const { size, multiple, onChange } = props;
+  const key = `${size.width}x${size.height}`;
+  const isNamed = SIZES.some(([each]) => each === key);
+  const side = (name: keyof Size, label: string): JSX.Element => (
+    <NumberInput
+      label={label}
+      value={size[name]}
+      integer
+      unit="px"
+      onChange={(value) => {
+        const pixels = bounded(value, 16, LONGEST_SIDE, "A side, in pixels,");
+        onChange({ ...size, [name]: Math.ceil(pixels / multiple) * multiple });
+      }}
+    />
+  );
+  return (
+    <div class="field">
+      <span>Size</span>
+      <div class="size-fields">
+        <Select
+          label="Size"
+          value={key}
+          options={isNamed ? SIZES : [...SIZES, [key, "Custom"]]}
+          onChange={(chosen) => {
+            const [width = 0, height = 0] = chosen.split("x").map(Number);
+            onChange({ width, height });
+          }}
+        />
+        {side("width", "Width")}×{side("height", "Height")}
+      </div>
+    </div>
+  );
+}
+
+export function ImagePanel(): JSX.Element {
+  const [size, setSize] = useState<Size>({ width: 1920, height: 1080 });
+  const [transparent, setTransparent] = useState(false);
+  const [isBusy, setBusy] = useState(false);
+  const save = async (): Promise<void> => {
+    setBusy(true);
+    await liveView().ready();
+    download(await liveView().snapshot({ ...size, transparent }), "png");
+  };
+  return (
+    <>
+      <p>The present moment, drawn afresh at any size up to 4K.</p>
+      <SizeFields size={size} multiple={1} onChange={setSize} />
+      <label class="field">
+        <span>Transparent background</span>
+        <input type="checkbox" role="switch" checked={transparent} onChange={() => setTransparent(!transparent)} />
+      </label>
+      <div class="actions">
+        <button
+          type="button"
+          class="button primary"
+          aria-busy={isBusy}
+          onClick={() =>
+            void save()
+              .catch(report)
+              .finally(() => setBusy(false))
+          }
+        >
+          Save PNG
+        </button>
+      </div>
+    </>
+  );
+}
+
+export function VideoPanel(): JSX.Element {
+  const [size, setSize] = useState<Size>({ width: 1920, height: 1080 });
+  const [formatName, setFormatName] = useState<"MP4" | "WebM">("MP4");
+  const [frameRate, setFrameRate] = useState("30");
+  const [seconds, setSeconds] = useState(5);
+  const [job, setJob] = useState<AbortController | null>(null);
+  const [progress, setProgress] = useState({ done: 0, total: 1 });
+  // Closing the dialog cancels too.
+  useEffect(() => () => job?.abort(), [job]);
+
+  const record = async (): Promise<void> => {
+    const live = liveView();
+    const [wasPaused, start] = [paused.value, live.time];
+    const format = formatName === "MP4" ? "mp4" : "webm";
+    const controller = new AbortController();
+    setJob(controller);
+    setProgress({ done: 0, total: Math.round(seconds * Number(frameRate)) });
+    setPaused(true);
+    try {
+      const { recordVideo } = await import("./video.ts");
+      const onProgress = (done: number, total: number): void => setProgress({ done, total });
+      const options = { ...size, format, frameRate: Number(frameRate), seconds, onProgress } as const;
+      download(await recordVideo(live, { ...options, signal: controller.signal }), format);
+    } finally {
+      seek(start);
+      setPaused(wasPaused);
+      setJob(null);
+    }
+  };
+
+  return (
+    <>
+      <p>Drawn frame by frame from the present moment, so it is smooth on any machine.</p>
+      <fieldset disabled={job !== null}>
+        <SizeFields size={size} multiple={2} onChange={setSize} />
+        <div class="field">
+          <span>Format</span>
+          <Segments label="Video format" names={["MP4", "WebM"]} current={formatName} onChange={setFormatName} />
+        </div>
+        <div class="field">
+          <span>Frames a second</span>
+          <Segments label="Frames a second" names={["24", "30", "60"]} current={frameRate} onChange={setFrameRate} />
+        </div>
+        <div class="field">
+          <span>Length</span>
+          <NumberInput
+            label="Length"
+            value={seconds}
+            unit="s"
+            onChange={(value) => setSeconds(bounded(value, 0.1, LONGEST_VIDEO_SECONDS, "The length, in seconds,"))}
+          />
+        </div>
+      </fieldset>
+      <div class="actions">
+        {job && <progress aria-label="Video export" value={progress.done} max={progress.total} />}
+        {job && <span>{`${progress.done} / ${progress.total}`}</span>}
+        <button
+          type="button"
+          class={job ? "button" : "button primary"}
+          onClick={() => (job ? job.abort() : void record().catch(report))}
+        >
+          {job ? "Cancel" : "Save video"}
+        </button>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,108 @@
+import type { JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { stageOverlay } from "../slots.ts";
+import { start, startFailure } from "../start.ts";
+import { importing } from "../state/assets.ts";
+import { supplyAsset } from "../state/files.ts";
+import { isLoading } from "../state/open.ts";
+import { debugView, showMoveHandles, showStats } from "../state/playback.ts";
+import { FRONT_PAGE, presetHint, thumbnailOf } from "../state/presets.ts";
+import { identity } from "../state/session.ts";
+import { assetRevision, objectNames, view } from "../state/store.ts";
+import { DEBUG_VIEWS } from "./debugViews.ts";
+import { MoveHandles } from "./MoveHandles.tsx";
+import { Stats } from "./Stats.tsx";
+import { Transport } from "./Transport.tsx";
+
+function Hint(): JSX.Element | null {
+  if (!identity.value || stageOverlay.value) return null;
+  const legend = DEBUG_VIEWS.find(({ id }) => id === debugView.value)?.legend;
+  const moving = showMoveHandles.value && "Drag a handle to move the object.";
+  return <p class="hint">{legend ?? (moving || presetHint(identity.value.preset))}</p>;
+}
+
+function MissingFiles(): JSX.Element | null {
+  void [assetRevision.value, objectNames.value];
+  const missing = view.value?.missingAssets ?? [];
+  if (missing.length === 0 || isLoading.value) return null;
+  return (
+    <div class="stage-note missing" role="status">
+      <p>This scene uses files that did not come with it. Ask its sender for them.</p>
+      {missing.slice(0, 4).map((name) => (
+        <button key={name} type="button" class="button" onClick={() => void supplyAsset(name)}>
+          Supply {name}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+function ImportProgress(): JSX.Element | null {
+  const job = importing.value;
+  return (
+    job && (
+      <div class="stage-note">
+        <p>Reading {job.name}</p>
+        <progress aria-label="Import" value={job.fraction} />
+        <button type="button" class="button" onClick={job.cancel}>
+          Cancel
+        </button>
+      </div>
+    )
+  );
+}
+
+/** Stands in for the scene until its first frame, and for good if there will be none. */
+function Poster(): JSX.Element | null {
+  if (identity.value) return null;
+  const preset = location.hash.length > 1 ? /^#preset=([\w-]+)$/.exec(location.hash)?.[1] : FRONT_PAGE;
+  const picture = thumbnailOf(preset);
+  return (
+    <div class="poster">
+      {picture && <img src={picture} alt="" />}
+      {startFailure.value && (
+        <div class="stage-note failure" role="alert">
+          <h2>This browser cannot show the scene</h2>
+          <p>{startFailure.value}</p>
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Busy(): JSX.Element | null {
+  return isLoading.value && !startFailure.value ? (
+    <div class="loading" role="progressbar" aria-label="Loading" />
+  ) : null;
+}
+
+function Overlay(): JSX.Element | null {
+  const Tool = stageOverlay.value;
+  return Tool ? <Tool /> : showMoveHandles.value ? <MoveHandles /> : null;
+}
+
+function Canvas(): JSX.Element {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  useEffect(() => void start(canvas.current!), []);
+  return <canvas ref={canvas} />;
+}
+
+export function Stage(): JSX.Element {
+  return (
+    <section class="stage" aria-label="Scene">
+      <div class="picture">
+        <Canvas />
+        <Poster />
+        <div class="overlay">
+          <Hint />
+          {showStats.value && <Stats />}
+          <MissingFiles />
+          <ImportProgress />
+          <Busy />
+          <Overlay />
+        </div>
+      </div>
+      <Transport />
+    </section>
+  );
+}

@@ -1,0 +1,32 @@
+import { signal } from "@preact/signals";
+
+export interface Notice {
+  kind: "info" | "warning" | "error";
+  text: string;
+  action?: { label: string; run: () => void };
+}
+
+const INFO_MS = 5000;
+/** A link with a thousand bad entries must not bury the page. */
+const MOST_SHOWN = 3;
+
+export const notices = signal<readonly Notice[]>([]);
+
+export function dismiss(notice: Notice): void {
+  notices.value = notices.value.filter((other) => other !== notice);
+}
+
+/** Shows a message. Warnings and errors stay until they are dismissed. */
+export function notify(text: string, kind: Notice["kind"] = "info", action?: Notice["action"]): Notice {
+  const notice = { kind, text, action };
+  notices.value = [...notices.value.filter((other) => other.text !== text), notice].slice(-MOST_SHOWN);
+  if (kind === "info") setTimeout(() => dismiss(notice), INFO_MS);
+  return notice;
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** Shows a failure. A cancellation is the user's own doing and needs no message. */
+export function report(error: unknown): void {
+  if (!(error instanceof DOMException && error.name === "AbortError")) notify(messageOf(error), "error");
+}

@@ -1,0 +1,123 @@
+// Every way of opening a scene. Each saves the open one first, and leaves it in place if the new one fails.
+import { signal } from "@preact/signals";
+import { decodeLink, encodeLink, type Scene } from "shaderyard";
+import { addAsset, assetNames, type AssetSource, namedAssets } from "./assets.ts";
+import { type KeptScene, newId, readScene } from "./library.ts";
+import { report } from "./notices.ts";
+import { seek, setDebugView } from "./playback.ts";
+import { FRONT_PAGE, presetTitle } from "./presets.ts";
+import { beginSession, flush, type Identity, identity, touch } from "./session.ts";
+import { adoptScene, liveView } from "./store.ts";
+import { consentQuestion, screenScene } from "./trust.ts";
+
+type Entry = "push" | "replace";
+
+interface Opening {
+  identity: Identity;
+  source: { scene: Scene } | { preset: string } | { link: string };
+  files?: ReadonlyMap<string, AssetSource>;
+  stored?: KeptScene;
+  /** The address bar's fragment. Without one, the scene's own link is written there. */
+  fragment?: string;
+}
+
+export const isLoading = signal(true);
+
+/** The address of the open scene, to go back to when a broken link is typed over it. */
+let goodAddress = "";
+let latestAttempt = 0;
+
+async function show(opening: Opening, entry: Entry, isWanted: () => boolean): Promise<void> {
+  const live = liveView();
+  for (const [name, source] of opening.files ?? []) await addAsset(name, source).catch(report);
+  await flush();
+  if (!isWanted()) return;
+  await live.load(opening.source);
+  if (!isWanted()) return;
+  const scene = live.scene;
+  beginSession(opening.identity, opening.stored);
+  adoptScene(scene);
+  assetNames.value = namedAssets(scene);
+  seek(0);
+  setDebugView(null);
+  goodAddress = location.pathname + location.search + (opening.fragment ?? "");
+  if (entry === "push") history.pushState(opening.identity, "", goodAddress);
+  else history.replaceState(opening.identity, "", goodAddress);
+  if (opening.fragment === undefined) touch(!opening.stored);
+}
+
+/** Resolves to false if the scene could not be opened or the user declined it. The latest call wins. */
+async function attempt(entry: Entry, prepare: () => Opening | null | Promise<Opening | null>): Promise<boolean> {
+  const number = ++latestAttempt;
+  const isWanted = (): boolean => number === latestAttempt;
+  consentQuestion.value?.answer("cancel");
+  isLoading.value = true;
+  try {
+    await flush();
+    const opening = await prepare();
+    if (opening) await show(opening, entry, isWanted);
+    return opening !== null || !isWanted();
+  } catch (error) {
+    if (isWanted()) report(error);
+    return !isWanted();
+  } finally {
+    if (isWanted()) isLoading.value = false;
+  }
+}
+
+const presetOpening = (preset: string, fragment = `#preset=${encodeURIComponent(preset)}`): Opening => ({
+  identity: { id: newId(), title: presetTitle(preset), preset },
+  source: { preset },
+  fragment,
+});
+
+function keptOpening(stored: KeptScene): Opening {
+  const { id, title, preset } = stored.entry;
+  return { identity: { id, title, preset }, source: { scene: stored.scene }, files: stored.files, stored };
+}
+
+export const openPreset = (preset: string): Promise<boolean> => attempt("push", () => presetOpening(preset));
+
+export const openKept = (id: string): Promise<boolean> =>
+  attempt("push", async () => {
+    const stored = await readScene(id);
+    if (!stored) throw new Error("That scene is no longer in this browser. It may have been deleted in another tab.");
+    return keptOpening(stored);
+  });
+
+/** Opens a scene from a file, which may be a stranger's as much as a link may. */
+export const openScene = (title: string, scene: Scene, files?: Opening["files"]): Promise<boolean> =>
+  attempt("push", async () => {
+    const allowed = await screenScene(scene);
+    return allowed && { identity: { id: newId(), title }, source: { scene: allowed }, files };
+  });
+
+async function addressOpening(): Promise<Opening | null> {
+  const known = history.state as Identity | null;
+  const fragment = location.hash;
+  const stored = known && (await readScene(known.id));
+  if (stored) return keptOpening(stored);
+  if (fragment.length <= 1) return presetOpening(FRONT_PAGE, "");
+  const preset = new URLSearchParams(fragment.slice(1)).get("preset");
+  if (preset !== null) return presetOpening(preset);
+  const scene = await decodeLink(fragment);
+  // An entry that has an identity was opened here before, and so allowed.
+  const allowed = known ? scene : await screenScene(scene);
+  if (!allowed) return null;
+  const opened = known ?? { id: newId(), title: "Shared scene" };
+  if (allowed === scene) return { identity: opened, source: { link: fragment }, fragment };
+  const link = await encodeLink(allowed);
+  return { identity: opened, source: { link }, fragment: link };
+}
+
+/** Opens what the address bar and the history entry name. */
+export async function openAddress(): Promise<void> {
+  if (await attempt("replace", addressOpening)) return;
+  if (!identity.value) {
+    // The broken link stays one step back, where it can still be copied and mended.
+    await attempt("push", () => presetOpening(FRONT_PAGE));
+    return;
+  }
+  history.replaceState(identity.value, "", goodAddress);
+  touch(false);
+}

@@ -1,0 +1,37 @@
+// A stranger's scene runs no code and contacts no other site until the visitor agrees.
+import { signal } from "@preact/signals";
+import { type Consent, consentNeeded, type Scene } from "shaderyard";
+import { isRecord } from "./json.ts";
+
+export type Answer = "allow" | "without" | "cancel";
+
+export const consentQuestion = signal<{ consent: Consent; answer: (answer: Answer) => void } | null>(null);
+
+function withoutRisks(scene: Scene, { origins, customEffects }: Consent): Scene {
+  const isOutside = (value: unknown): boolean =>
+    typeof value === "string" && origins.includes(URL.parse(value, location.href)?.origin ?? "");
+  const text = JSON.stringify({ ...scene, customEffects: undefined }, (key, value: unknown) => {
+    if (key === "effects" && isRecord(value)) {
+      return Object.fromEntries(Object.entries(value).filter(([id]) => !customEffects.includes(id)));
+    }
+    if (key === "label" || !isOutside(value)) return value;
+    return key === "model" ? "box" : undefined;
+  });
+  return JSON.parse(text) as Scene;
+}
+
+/** The scene, what is left of it without the parts that the visitor declined, or null. */
+export async function screenScene(scene: Scene): Promise<Scene | null> {
+  const consent = await consentNeeded(scene);
+  if (!consent) return scene;
+  const answer = await new Promise<Answer>((resolve) => {
+    consentQuestion.value = {
+      consent,
+      answer(given) {
+        consentQuestion.value = null;
+        resolve(given);
+      },
+    };
+  });
+  return answer === "allow" ? scene : answer === "without" ? withoutRisks(scene, consent) : null;
+}
