@@ -25,7 +25,7 @@ impl Vertex {
     pub fn pack_normal(normal: Vec3) -> u32 {
         let n = normal / normal.abs().element_sum().max(1e-30);
         let folded = if n.z < 0.0 { (1.0 - n.yx().abs()) * n.xy().signum() } else { n.xy() };
-        let bits = |value: f32| u32::from((value * 32767.0).round() as i16 as u16);
+        let bits = |value: f32| u32::from((value * 32767.0).round_ties_even() as i16 as u16);
         bits(folded.x) | bits(folded.y) << 16
     }
 
@@ -62,25 +62,31 @@ pub struct Rig {
 impl Mesh {
     /// Finds the bounds and the smooth normals.
     pub fn new(mut vertices: Vec<Vertex>, indices: Vec<u32>) -> Mesh {
-        let welded = weld(&vertices);
-        let mut sums = vec![Vec3::ZERO; vertices.len()];
-        let mut bounds = Bounds::EMPTY;
+        Mesh::smooth_seams(&mut vertices, &indices);
+        let bounds = indices.iter().fold(Bounds::EMPTY, |all, &index| all.with(vertices[index as usize].position));
+        Mesh { vertices, indices, bounds, flat: false, rig: None }
+    }
+
+    /// Gives vertices that share a position one smooth normal. A lone vertex cannot part from another, and keeps its own.
+    pub fn smooth_seams(vertices: &mut [Vertex], indices: &[u32]) {
+        let (seams, count) = seams(vertices);
+        let mut sums = vec![Vec3::ZERO; count];
         for triangle in indices.chunks_exact(3) {
             for corner in 0..3 {
-                let [a, b, c] = [0, 1, 2].map(|step| vertices[triangle[(corner + step) % 3] as usize].position);
-                let (u, v) = ((b - a).normalize_or_zero(), (c - a).normalize_or_zero());
+                let Some(sum) = sums.get_mut(seams[triangle[corner] as usize] as usize) else { continue };
+                let position = |step: usize| vertices[triangle[(corner + step) % 3] as usize].position;
+                let (u, v) =
+                    ((position(1) - position(0)).normalize_or_zero(), (position(2) - position(0)).normalize_or_zero());
                 // The chord stands in for the corner's angle, so that how a face is cut up hardly matters.
                 let angle = (1.0 - u.dot(v)).max(0.0).sqrt() * (5.0 - u.dot(v));
-                sums[welded[triangle[corner] as usize] as usize] += u.cross(v).normalize_or_zero() * angle;
-                bounds = bounds.with(a);
+                *sum += u.cross(v).normalize_or_zero() * angle;
             }
         }
-        for (vertex, first) in vertices.iter_mut().zip(welded) {
-            if let Some(normal) = sums[first as usize].try_normalize() {
+        for (vertex, seam) in vertices.iter_mut().zip(seams) {
+            if let Some(normal) = sums.get(seam as usize).and_then(|sum| sum.try_normalize()) {
                 vertex.smooth = Vertex::pack_normal(normal);
             }
         }
-        Mesh { vertices, indices, bounds, flat: false, rig: None }
     }
 
     pub fn triangles(&self) -> usize {
@@ -92,23 +98,36 @@ impl Mesh {
     }
 }
 
-/// For each vertex, the first one at the same position.
-fn weld(vertices: &[Vertex]) -> Vec<u32> {
-    let extent = vertices.iter().fold(1e-30, |most: f32, vertex| most.max(vertex.position.abs().max_element()));
-    // Seams that a sine or a rotation left a rounding error apart still meet on this grid.
-    let cell = |index: usize| (vertices[index].position * (262_144.0 / extent)).round().as_ivec3();
-    let mask = (vertices.len() * 2).next_power_of_two() - 1;
-    let mut table = vec![u32::MAX; mask + 1];
-    let first = |index: usize| {
+/// Numbers the positions that several vertices share. Gives each vertex's number, or `u32::MAX`, and how many there are.
+fn seams(vertices: &[Vertex]) -> (Vec<u32>, usize) {
+    let extent = vertices.iter().fold(Vec3::splat(1e-30), |most, vertex| most.max(vertex.position.abs()));
+    // Seams that a sine or a rotation left a rounding error apart still meet on this grid. Adding 1.5 × 2²³ rounds.
+    let scale = 262_144.0 / extent.max_element();
+    let cell = |index: usize| -> [u32; 3] { bytemuck::cast(vertices[index].position * scale + 12_582_912.0) };
+    let mask = (vertices.len() * 2).next_power_of_two() as u32 - 1;
+    // A slot holds a vertex's index + 1 and, above the mask, part of its hash, which saves most visits to the vertex.
+    let mut table = vec![0u32; mask as usize + 1];
+    let (mut seams, mut count) = (vec![u32::MAX; vertices.len()], 0);
+    for index in 0..vertices.len() {
         let key = cell(index);
-        let hash =
-            key.to_array().iter().fold(0u32, |hash, &v| (hash.rotate_left(13) ^ v as u32).wrapping_mul(0x9e37_79b1));
-        let mut slot = (hash ^ hash >> 15) as usize & mask;
-        while table[slot] != u32::MAX && cell(table[slot] as usize) != key {
-            slot = (slot + 1) & mask;
+        let hash = key.iter().fold(0u32, |hash, &v| (hash.rotate_left(13) ^ v).wrapping_mul(0x9e37_79b1));
+        let mut slot = hash ^ hash >> 15;
+        loop {
+            let entry = &mut table[(slot & mask) as usize];
+            let Some(first) = ((*entry & mask) as usize).checked_sub(1) else {
+                *entry = hash & !mask | (index as u32 + 1);
+                break;
+            };
+            if *entry ^ hash <= mask && cell(first) == key {
+                if seams[first] == u32::MAX {
+                    seams[first] = count;
+                    count += 1;
+                }
+                seams[index] = seams[first];
+                break;
+            }
+            slot = slot.wrapping_add(1);
         }
-        table[slot] = table[slot].min(index as u32);
-        table[slot]
-    };
-    (0..vertices.len()).map(first).collect()
+    }
+    (seams, count as usize)
 }

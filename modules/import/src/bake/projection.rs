@@ -1,0 +1,56 @@
+//! UVs for a mesh without any: each triangle is projected onto the side of the model's box that it faces most.
+//! Every side is upright and unmirrored from outside, and the box's longest edge spans 0 to 1.
+
+use super::Batch;
+use super::batch::face_normal;
+use crate::budget::Budget;
+use crate::failure::Result;
+use glam::{Vec3, vec2};
+use shaderyard::model::Bounds;
+
+/// The directions of u and v on the sides +X, −X, +Y, −Y, +Z and −Z.
+const SIDES: [[Vec3; 2]; 6] = [
+    [Vec3::NEG_Z, Vec3::NEG_Y],
+    [Vec3::Z, Vec3::NEG_Y],
+    [Vec3::X, Vec3::Z],
+    [Vec3::X, Vec3::NEG_Z],
+    [Vec3::X, Vec3::NEG_Y],
+    [Vec3::NEG_X, Vec3::NEG_Y],
+];
+const UNUSED: u8 = u8::MAX;
+
+pub fn project(batch: &mut Batch, whole: Bounds, budget: &Budget) -> Result<()> {
+    let vertex_bytes = batch.vertex_bytes();
+    let Batch { vertices, indices, layers, .. } = batch;
+    // A vertex on several sides is copied for each. `next` chains its copies, and 0 ends the chain.
+    let mut sides = vec![UNUSED; vertices.len()];
+    let mut next = vec![0; vertices.len()];
+    for corners in indices.as_chunks_mut::<3>().0 {
+        let normal = face_normal(vertices, corners);
+        let axis = normal.abs().max_position();
+        let side = axis as u8 * 2 + u8::from(normal[axis] < 0.0);
+        for corner in corners {
+            let mut vertex = *corner as usize;
+            while sides[vertex] != side && sides[vertex] != UNUSED {
+                if next[vertex] == 0 {
+                    budget.keep(1, vertex_bytes)?;
+                    next[vertex] = vertices.len() as u32;
+                    vertices.push(vertices[vertex]);
+                    layers.iter_mut().for_each(|layer| layer.push(layer[vertex]));
+                    sides.push(UNUSED);
+                    next.push(0);
+                }
+                vertex = next[vertex] as usize;
+            }
+            sides[vertex] = side;
+            *corner = vertex as u32;
+        }
+    }
+    let (center, scale) = (whole.center(), whole.size().max_element().max(1e-30).recip());
+    for (vertex, side) in vertices.iter_mut().zip(sides) {
+        let [u, v] = SIDES[usize::from(side) % SIDES.len()];
+        let offset = (vertex.position - center) * scale;
+        vertex.uv = vec2(offset.dot(u), offset.dot(v)) + 0.5;
+    }
+    Ok(())
+}
