@@ -132,12 +132,13 @@ impl<'a> Source<'a> {
             budget.read(self.vertices, size_of::<u32>())?;
             (0..self.vertices as u32).collect()
         };
-        let threes = corners.array_windows::<3>().enumerate();
+        let threes = corners.array_windows::<3>();
         Ok(match mode(self.json) {
-            STRIP => {
-                threes.flat_map(|(index, &[a, b, c])| if index % 2 == 0 { [a, b, c] } else { [a, c, b] }).collect()
-            }
-            FAN => threes.flat_map(|(_, &[_, b, c])| [b, c, corners[0]]).collect(),
+            STRIP => threes
+                .enumerate()
+                .flat_map(|(index, &[a, b, c])| if index % 2 == 0 { [a, b, c] } else { [a, c, b] })
+                .collect(),
+            FAN => threes.flat_map(|&[_, b, c]| [b, c, corners[0]]).collect(),
             _ => {
                 let length = corners.len() / 3 * 3;
                 if length < corners.len() {

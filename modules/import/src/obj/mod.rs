@@ -120,7 +120,7 @@ fn geometry(mesh: &tobj::Mesh) -> Geometry<'_> {
     let positions = mesh.positions.as_chunks::<3>().0;
     // An attribute that only some of the faces have cannot be matched to its vertices.
     fn complete<const N: usize>(values: &[f32], count: usize) -> Option<&[[f32; N]]> {
-        (values.len() == count * N).then(|| values.as_chunks().0)
+        (values.len() == count * N).then_some(values.as_chunks().0)
     }
     let count = positions.len();
     Geometry {
