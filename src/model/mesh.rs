@@ -71,7 +71,8 @@ impl Mesh {
     pub fn smooth_seams(vertices: &mut [Vertex], indices: &[u32]) {
         let (seams, count) = seams(vertices);
         let mut sums = vec![Vec3::ZERO; count];
-        for triangle in indices.chunks_exact(3) {
+        each_index(if count == 0 { 0 } else { indices.len() / 3 }, |triangle| {
+            let triangle = &indices[triangle * 3..][..3];
             for corner in 0..3 {
                 let Some(sum) = sums.get_mut(seams[triangle[corner] as usize] as usize) else { continue };
                 let position = |step: usize| vertices[triangle[(corner + step) % 3] as usize].position;
@@ -81,7 +82,7 @@ impl Mesh {
                 let angle = (1.0 - u.dot(v)).max(0.0).sqrt() * (5.0 - u.dot(v));
                 *sum += u.cross(v).normalize_or_zero() * angle;
             }
-        }
+        });
         for (vertex, seam) in vertices.iter_mut().zip(seams) {
             if let Some(normal) = sums.get(seam as usize).and_then(|sum| sum.try_normalize()) {
                 vertex.smooth = Vertex::pack_normal(normal);
@@ -108,7 +109,7 @@ fn seams(vertices: &[Vertex]) -> (Vec<u32>, usize) {
     // A slot holds a vertex's index + 1 and, above the mask, part of its hash, which saves most visits to the vertex.
     let mut table = vec![0u32; mask as usize + 1];
     let (mut seams, mut count) = (vec![u32::MAX; vertices.len()], 0);
-    for index in 0..vertices.len() {
+    each_index(vertices.len(), |index| {
         let key = cell(index);
         let hash = key.iter().fold(0u32, |hash, &v| (hash.rotate_left(13) ^ v).wrapping_mul(0x9e37_79b1));
         let mut slot = hash ^ hash >> 15;
@@ -128,6 +129,18 @@ fn seams(vertices: &[Vertex]) -> (Vec<u32>, usize) {
             }
             slot = slot.wrapping_add(1);
         }
-    }
+    });
     (seams, count as usize)
+}
+
+/// A loop over a large mesh. Browsers swap in optimised wasm only between calls, so one long call would run at a third
+/// of the speed throughout. This makes a call of each few thousand steps.
+pub fn each_index(count: usize, mut step: impl FnMut(usize)) {
+    const STEPS: usize = 4096;
+    let mut run = |start: usize| (start..count.min(start + STEPS)).for_each(&mut step);
+    let mut start = 0;
+    while start < count {
+        std::hint::black_box(&mut run as &mut dyn FnMut(usize))(start);
+        start += STEPS;
+    }
 }

@@ -6,7 +6,7 @@ mod mesh;
 pub mod packed;
 
 pub use bounds::Bounds;
-pub use mesh::{Mesh, Rig, Vertex};
+pub use mesh::{Mesh, Rig, Vertex, each_index};
 
 use crate::json::Json;
 use std::rc::Rc;

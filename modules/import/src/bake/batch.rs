@@ -5,7 +5,7 @@ use super::{Geometry, Shape, Target};
 use crate::budget::Budget;
 use crate::failure::{Failure, Result};
 use glam::{Affine2, Affine3A, Vec2, Vec3};
-use shaderyard::model::{Bounds, Mesh, Vertex};
+use shaderyard::model::{Bounds, Mesh, Vertex, each_index};
 
 /// Marks a normal that the triangles must supply. No normal packs to it.
 const NO_NORMAL: u32 = 0x8000_8000;
@@ -46,15 +46,17 @@ impl Batch {
         let (normals, uvs, colors) = (shape.normals.as_deref(), geometry.uvs.as_deref(), geometry.colors.as_deref());
         let (turn, uv_transform) = (normal_matrix(transform), self.uv_transform);
         let (mut bounds, mut in_reach) = (self.bounds, true);
-        self.vertices.extend(shape.positions.iter().enumerate().map(|(index, &position)| {
-            let position = transform.transform_point3(position.into());
+        self.vertices.reserve(shape.positions.len());
+        each_index(shape.positions.len(), |index| {
+            let position = transform.transform_point3(shape.positions[index].into());
             in_reach &= position.abs().element_sum() < FARTHEST;
             bounds = bounds.with(position);
             let normal = normals.map_or(NO_NORMAL, |normals| pack(turn * Vec3::from(normals[index])));
             let uv = uvs.map_or(Vec2::ZERO, |uvs| uv_transform.transform_point2(uvs[index].into()));
             let uv = if uv.is_finite() { uv } else { Vec2::ZERO };
-            Vertex { position, color: colors.map_or([255; 4], |colors| colors[index]), uv, normal, smooth: normal }
-        }));
+            let color = colors.map_or([255; 4], |colors| colors[index]);
+            self.vertices.push(Vertex { position, color, uv, normal, smooth: normal });
+        });
         self.bounds = bounds;
         if in_reach { Ok(()) } else { Err(Failure::damaged("a vertex's position is not a finite number")) }
     }
@@ -93,14 +95,18 @@ impl Batch {
     pub fn complete_normals(&mut self) {
         if self.vertices.iter().any(|vertex| vertex.normal == NO_NORMAL) {
             let mut sums = vec![Vec3::ZERO; self.vertices.len()];
-            for corners in self.indices.as_chunks::<3>().0 {
-                let normal = face_normal(&self.vertices, corners);
-                corners.iter().for_each(|&corner| sums[corner as usize] += normal);
-            }
-            for (vertex, sum) in self.vertices.iter_mut().zip(sums).filter(|pair| pair.0.normal == NO_NORMAL) {
-                vertex.normal = Vertex::pack_normal(if usable(sum) { sum } else { Vec3::Y });
-                vertex.smooth = vertex.normal;
-            }
+            let triangles = self.indices.as_chunks::<3>().0;
+            each_index(triangles.len(), |index| {
+                let normal = face_normal(&self.vertices, &triangles[index]);
+                triangles[index].iter().for_each(|&corner| sums[corner as usize] += normal);
+            });
+            each_index(sums.len(), |index| {
+                let (vertex, sum) = (&mut self.vertices[index], sums[index]);
+                if vertex.normal == NO_NORMAL {
+                    vertex.normal = Vertex::pack_normal(if usable(sum) { sum } else { Vec3::Y });
+                    vertex.smooth = vertex.normal;
+                }
+            });
         }
         Mesh::smooth_seams(&mut self.vertices, &self.indices);
     }

@@ -6,7 +6,7 @@ use super::batch::face_normal;
 use crate::budget::Budget;
 use crate::failure::Result;
 use glam::{Vec3, vec2};
-use shaderyard::model::Bounds;
+use shaderyard::model::{Bounds, each_index};
 
 /// The directions of u and v on the sides +X, −X, +Y, −Y, +Z and −Z.
 const SIDES: [[Vec3; 2]; 6] = [
@@ -25,7 +25,12 @@ pub fn project(batch: &mut Batch, whole: Bounds, budget: &Budget) -> Result<()> 
     // A vertex on several sides is copied for each. `next` chains its copies, and 0 ends the chain.
     let mut sides = vec![UNUSED; vertices.len()];
     let mut next = vec![0; vertices.len()];
-    for corners in indices.as_chunks_mut::<3>().0 {
+    let (triangles, mut paid) = (indices.as_chunks_mut::<3>().0, Ok(()));
+    each_index(triangles.len(), |index| {
+        if paid.is_err() {
+            return;
+        }
+        let corners = &mut triangles[index];
         let normal = face_normal(vertices, corners);
         let axis = normal.abs().max_position();
         let side = axis as u8 * 2 + u8::from(normal[axis] < 0.0);
@@ -33,7 +38,10 @@ pub fn project(batch: &mut Batch, whole: Bounds, budget: &Budget) -> Result<()> 
             let mut vertex = *corner as usize;
             while sides[vertex] != side && sides[vertex] != UNUSED {
                 if next[vertex] == 0 {
-                    budget.keep(1, vertex_bytes)?;
+                    paid = budget.keep(1, vertex_bytes);
+                    if paid.is_err() {
+                        return;
+                    }
                     next[vertex] = vertices.len() as u32;
                     vertices.push(vertices[vertex]);
                     layers.iter_mut().for_each(|layer| layer.push(layer[vertex]));
@@ -45,12 +53,13 @@ pub fn project(batch: &mut Batch, whole: Bounds, budget: &Budget) -> Result<()> 
             sides[vertex] = side;
             *corner = vertex as u32;
         }
-    }
+    });
+    paid?;
     let (center, scale) = (whole.center(), whole.size().max_element().max(1e-30).recip());
-    for (vertex, side) in vertices.iter_mut().zip(sides) {
-        let [u, v] = SIDES[usize::from(side) % SIDES.len()];
+    each_index(vertices.len(), |index| {
+        let (vertex, [u, v]) = (&mut vertices[index], SIDES[usize::from(sides[index]) % SIDES.len()]);
         let offset = (vertex.position - center) * scale;
         vertex.uv = vec2(offset.dot(u), offset.dot(v)) + 0.5;
-    }
+    });
     Ok(())
 }

@@ -5,9 +5,11 @@ use crate::budget::Budget;
 use crate::failure::Result;
 
 const ABSENT: u32 = u32::MAX;
+/// What the renderer puts before a mesh's vertices.
+const HEADER_BYTES: usize = 32;
 
 pub fn split(batch: Batch, budget: &Budget) -> Result<Vec<Batch>> {
-    let most_vertices = budget.limits.binding / batch.vertex_bytes();
+    let most_vertices = (budget.limits.binding - HEADER_BYTES) / batch.vertex_bytes();
     let most_indices = budget.limits.binding / size_of::<u32>();
     if batch.vertices.len() <= most_vertices && batch.indices.len() <= most_indices {
         return Ok(vec![batch]);

@@ -175,12 +175,7 @@ fn convert(json: &Json, mut maps: Maps) -> Result<Look> {
     entries.extend([("color", hex_from_linear(surface.color)), ("opacity", opacity.into())]);
     if mode == "MASK" && cutoff > 0.0 {
         // The factor's alpha moves the threshold, and leaves what passes opaque.
-        let threshold = cutoff / surface.alpha.max(1e-6);
-        entries.push(("alphaCutoff", threshold.min(1.0).into()));
-        if threshold > 1.0 {
-            entries.retain(|entry| entry.0 != "opacity");
-            entries.push(("opacity", 0.0f32.into()));
-        }
+        entries.push(("alphaCutoff", (cutoff / surface.alpha.max(1e-6)).into()));
     }
     if extension(json, "KHR_materials_unlit").is_null() {
         let normal_map = maps.read(json.get("normalTexture"), "normal")?;

@@ -10,7 +10,7 @@ use bytemuck::Pod;
 use draco_core::{DataType, DecodeLimits, DecoderBuffer, ErrorKind, MeshDecoder, PointIndex};
 use glam::Vec3;
 use shaderyard::json::Json;
-use shaderyard::model::Bounds;
+use shaderyard::model::{Bounds, each_index};
 use std::borrow::Cow;
 
 const DRACO: &str = "KHR_draco_mesh_compression";
@@ -219,21 +219,29 @@ impl<'a> Source<'a> {
 
 /// Checks the indices. Where they leave vertices out, renumbers them and gives the vertices that remain.
 fn compact(indices: &mut Cow<[u32]>, vertices: usize) -> Result<Option<Vec<u32>>> {
-    let highest = indices.iter().fold(0, |highest, &index| highest.max(index));
+    // Many small primitives may share one huge vertex buffer; each should cost only its own size.
+    let few = vertices / 8 > indices.len();
+    let (mut seen, mut highest) = (vec![false; if few { 0 } else { vertices }], 0);
+    let triangles = indices.as_chunks::<3>().0;
+    each_index(triangles.len(), |triangle| {
+        for index in triangles[triangle] {
+            highest = highest.max(index);
+            if let Some(seen) = seen.get_mut(index as usize) {
+                *seen = true;
+            }
+        }
+    });
     if highest as usize >= vertices {
         return Err(Failure::damaged(format!("vertex index {highest} is out of range, as there are {vertices}")));
     }
     let used: Vec<u32>;
-    // Many small primitives may share one huge vertex buffer; each should cost only its own size.
-    if vertices / 8 > indices.len() {
+    if few {
         let mut sorted = indices.to_vec();
         sorted.sort_unstable();
         sorted.dedup();
         used = sorted;
         indices.to_mut().iter_mut().for_each(|index| *index = used.partition_point(|other| other < index) as u32);
     } else {
-        let mut seen = vec![false; vertices];
-        indices.iter().for_each(|&index| seen[index as usize] = true);
         if !seen.contains(&false) {
             return Ok(None);
         }

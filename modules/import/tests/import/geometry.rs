@@ -151,7 +151,7 @@ fn meshes_are_cut_to_fit_a_binding() {
     let whole = cube().load().model;
     let cut = cube().load_within(Limits { binding, ..Limits::default() }).unwrap().model;
     assert_sound(&cut);
-    assert!(cut.primitives.iter().all(|piece| size_of_val(&piece.mesh.vertices[..]) <= binding));
+    assert!(cut.primitives.iter().all(|piece| size_of_val(&piece.mesh.vertices[..]) + 32 <= binding));
     let triangles = |model: &shaderyard::model::Model| -> Vec<_> {
         let meshes = model.primitives.iter().map(|primitive| &primitive.mesh);
         meshes.flat_map(|mesh| (0..mesh.triangles()).map(|index| mesh.triangle(index))).collect()
