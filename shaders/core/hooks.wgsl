@@ -1,0 +1,104 @@
+// What an effect's hooks edit. The editor's completion and the reference page read these comments.
+
+struct Vertex {
+    /// Where the vertex is in the world.
+    position: vec3f,
+    /// Its normal in the world.
+    normal: vec3f,
+    /// Its texture coordinates.
+    uv: vec2f,
+    /// Where it is in model space, which the surface gets as `local`.
+    local: vec3f,
+    /// The mesh's own colour here.
+    color: vec4f,
+}
+
+struct Surface {
+    /// Where the material's maps are read.
+    uv: vec2f,
+    /// The base colour, in linear light.
+    albedo: vec3f,
+    /// Opacity, apart from the map's.
+    alpha: f32,
+    /// The map's alpha, which is opacity where the material blends or cuts.
+    map_alpha: f32,
+    /// The shading normal in the world.
+    normal: vec3f,
+    /// Light that the surface gives off.
+    emission: vec3f,
+    /// 0 for paint or stone, 1 for metal.
+    metallic: f32,
+    /// 0 for a mirror, 1 for chalk.
+    roughness: f32,
+    /// How much of the sky's light gets here.
+    occlusion: f32,
+    /// Below 0 there is a hole: in the picture, the shadow, the outline and picks.
+    coverage: f32,
+    /// True to show albedo plus emission exactly.
+    unlit: bool,
+    /// What the mask debug view shows.
+    mask: f32,
+    /// The current's velocity in UV units, where `flow` has set one.
+    flow: vec2f,
+    /// The height of the flowing ripples in 0..1, or −1 without `flow`.
+    ripple: f32,
+    /// Read only: the point in the world.
+    position: vec3f,
+    /// Read only: the point in model space, before any effect moved it.
+    local: vec3f,
+    /// Read only: the mesh's texture coordinates, before tiling and scrolling.
+    mesh_uv: vec2f,
+    /// Read only: the mesh's normal in the world, before normal maps.
+    mesh_normal: vec3f,
+    /// Read only: the mesh's own colour.
+    mesh_color: vec3f,
+    /// Read only: the direction toward the eye.
+    view: vec3f,
+    /// Read only: the pixel being drawn, from the top left.
+    pixel: vec2f,
+}
+
+// An effect that is easing in or out is applied whole and then mixed with what was there.
+
+fn ease_vertex(v: ptr<function, Vertex>, before: Vertex, weight: f32) {
+    v.position = mix(before.position, v.position, weight);
+    v.normal = mix(before.normal, v.normal, weight);
+    v.uv = mix(before.uv, v.uv, weight);
+    v.color = mix(before.color, v.color, weight);
+}
+
+fn ease_uv(s: ptr<function, Surface>, before: Surface, weight: f32) {
+    s.uv = mix(before.uv, s.uv, weight);
+}
+
+fn ease_surface(s: ptr<function, Surface>, before: Surface, weight: f32) {
+    s.albedo = mix(before.albedo, s.albedo, weight);
+    s.alpha = mix(before.alpha, s.alpha, weight);
+    s.normal = safe_normalize(mix(before.normal, s.normal, weight));
+    s.emission = mix(before.emission, s.emission, weight);
+    s.metallic = mix(before.metallic, s.metallic, weight);
+    s.roughness = mix(before.roughness, s.roughness, weight);
+    s.occlusion = mix(before.occlusion, s.occlusion, weight);
+    s.coverage = mix(before.coverage, s.coverage, weight);
+}
+
+fn ease_finish(color: ptr<function, vec4f>, before: vec4f, weight: f32) {
+    *color = mix(before, *color, weight);
+}
+
+// Tilts the mesh's normal by slopes along u and up the image. The frame comes from screen derivatives
+// (Christian Schüler's cotangent frame), so meshes need no tangents.
+fn tilted(s: Surface, slopes: vec2f) -> vec3f {
+    let across = cross(dpdy(s.position), s.mesh_normal);
+    let down = cross(s.mesh_normal, dpdx(s.position));
+    let side = sign(dot(across, dpdx(s.position)));
+    let along_u = safe_normalize(across * dpdx(s.mesh_uv.x) + down * dpdy(s.mesh_uv.x));
+    let along_v = safe_normalize(across * dpdx(s.mesh_uv.y) + down * dpdy(s.mesh_uv.y));
+    return normalize(s.mesh_normal + (along_v * slopes.y - along_u * slopes.x) * side);
+}
+
+// Turns the model about its origin, so that its front faces the camera.
+fn face_camera(v: ptr<function, Vertex>) {
+    v.position = to_world(vec3f(0)) + mat3x3f(frame.right, frame.up, frame.back) * (v.local * model_scale());
+    v.normal = frame.back;
+}

@@ -1,0 +1,115 @@
+// Meshes and instances, both read from storage. `src/frame/record.rs` writes the instance records.
+
+// Two header rows, two rows a vertex, then the rig's rows.
+@group(1) @binding(0) var<storage> mesh: array<vec4u>;
+@group(1) @binding(1) var<storage> records: array<vec4u>;
+@group(1) @binding(2) var<storage> poses: array<vec4f>;
+@group(1) @binding(3) var material_sampler: sampler;
+@group(1) @binding(4) var effect_sampler: sampler;
+
+// The first row of the instance being drawn.
+var<private> record: u32;
+
+struct MeshVertex {
+    // In model space: posed and fitted, before the object's transform.
+    position: vec3f,
+    normal: vec3f,
+    smooth_normal: vec3f,
+    uv: vec2f,
+    color: vec4f,
+}
+
+fn record_row(row: u32) -> vec4f {
+    return bitcast<vec4f>(records[record + row]);
+}
+
+// Multiply a point from the left: `vec4f(point, 1) * model_rows()`.
+fn model_rows() -> mat3x4f {
+    return mat3x4f(record_row(ROW_TRANSFORM), record_row(ROW_TRANSFORM + 1), record_row(ROW_TRANSFORM + 2));
+}
+
+fn to_world(local: vec3f) -> vec3f {
+    return vec4f(local, 1) * model_rows();
+}
+
+// The object's scale along its own axes.
+fn model_scale() -> vec3f {
+    let m = model_rows();
+    return sqrt(m[0].xyz * m[0].xyz + m[1].xyz * m[1].xyz + m[2].xyz * m[2].xyz);
+}
+
+// By the cofactors, which suit any scale and need no inverse.
+fn transform_normal(rows: mat3x4f, normal: vec3f) -> vec3f {
+    let x = cross(rows[1].xyz, rows[2].xyz);
+    let turned = normal * mat3x3f(x, cross(rows[2].xyz, rows[0].xyz), cross(rows[0].xyz, rows[1].xyz));
+    return safe_normalize(select(turned, -turned, dot(x, rows[0].xyz) < 0.0));
+}
+
+// Clip lengths played, or a marker's seconds since it was spawned.
+fn age() -> Rate {
+    return rate_at_now(records[record + ROW_AGE]);
+}
+
+// Metres that the side of the object at `local` has travelled forward.
+fn travelled(local: vec3f) -> Rate {
+    let sides = records[record + ROW_TRAVEL];
+    let side = select(sides.zw, sides.xy, local.x > 0.0);
+    return Rate(0.0, side.x, f32(side.y) / TWO_32);
+}
+
+fn unpack_normal(bits: u32) -> vec3f {
+    let folded = unpack2x16snorm(bits);
+    let z = 1.0 - abs(folded.x) - abs(folded.y);
+    return normalize(vec3f(folded + select(vec2f(-1), vec2f(1), folded >= vec2f(0)) * min(z, 0.0), z));
+}
+
+// Applies morph targets and joints, between the two baked frames on either side of now.
+fn pose_vertex(v: ptr<function, MeshVertex>, index: u32) {
+    let count = mesh[0].x;
+    let stride = mesh[1].x;
+    let clip = records[record + ROW_CLIP];
+    let played = age();
+    let progress = select(saturate(total(played) + f32(played.per_second < 0.0)), played.fraction, clip.z != 0);
+    let at = progress * f32(clip.y);
+    let before = (clip.x + u32(at)) * stride;
+    let after = (clip.x + min(u32(at) + 1, clip.y)) * stride;
+    let rig = 2 + 2 * count + index;
+    for (var i = 0u; i < mesh[1].y; i++) {
+        let slot = mesh[1].z + i;
+        let weight = mix(poses[before + slot / 4][slot % 4], poses[after + slot / 4][slot % 4], fract(at));
+        let change = mesh[rig + (i + 1) * count];
+        v.position += bitcast<vec3f>(change.xyz) * weight;
+        v.normal += unpack4x8snorm(change.w).xyz * 2.0 * weight;
+    }
+    let skin = mesh[rig];
+    let weights = vec4f(unpack2x16unorm(skin.z), unpack2x16unorm(skin.w));
+    var rows: mat3x4f;
+    for (var i = 0u; i < 4; i++) {
+        let joint = extractBits(skin[i / 2], i % 2 * 16, 16) * 3;
+        if weights[i] > 0.0 {
+            for (var row = 0u; row < 3; row++) {
+                rows[row] += mix(poses[before + joint + row], poses[after + joint + row], fract(at)) * weights[i];
+            }
+        }
+    }
+    v.position = vec4f(v.position, 1) * rows;
+    v.normal = transform_normal(rows, v.normal);
+    v.smooth_normal = transform_normal(rows, v.smooth_normal);
+}
+
+fn mesh_vertex(index: u32) -> MeshVertex {
+    let a = mesh[2 + 2 * index];
+    let b = mesh[3 + 2 * index];
+    let color = unpack4x8unorm(a.w);
+    // A cubic fit of the sRGB curve (Ian Taylor's).
+    let linear = color.rgb * (color.rgb * (color.rgb * 0.305306 + 0.682171) + 0.012523);
+    var v = MeshVertex(
+        bitcast<vec3f>(a.xyz), unpack_normal(b.z), unpack_normal(b.w), bitcast<vec2f>(b.xy), vec4f(linear, color.a),
+    );
+    if RIGGED {
+        pose_vertex(&v, index);
+    }
+    let fit = record_row(ROW_FIT);
+    v.position = v.position * fit.w + fit.xyz;
+    return v;
+}
