@@ -34,6 +34,11 @@ impl Json {
         self.entries().iter().find(|entry| entry.0 == key).map_or(&Json::Null, |entry| &entry.1)
     }
 
+    /// Whether `key` is there, also with `null`, which in a patch removes it.
+    pub fn has(&self, key: &str) -> bool {
+        self.entries().iter().any(|entry| entry.0 == key)
+    }
+
     /// The list's item; `Null` where there is none.
     pub fn at(&self, index: usize) -> &Json {
         self.items().get(index).unwrap_or(&Json::Null)

@@ -2,7 +2,7 @@
 //!
 //! Tank treads and conveyor belts. The mesh stays still and its texture slides, so the mesh itself is the belt's path.
 //! Unwrap the belt in one straight strip. With `follow`, each side rolls as far as it has travelled.
-//! @needsMap
+//! @needsMap @stops follow
 
 struct Params {
     /// UV units a second, or a metre with `follow`.

@@ -3,10 +3,13 @@
 mod bounds;
 pub mod builtin;
 mod mesh;
+mod probe;
 pub mod packed;
+mod subdivide;
 
 pub use bounds::Bounds;
 pub use mesh::{Mesh, Rig, Vertex, each_index};
+pub use probe::Probe;
 
 use crate::json::Json;
 use std::rc::Rc;

@@ -1,0 +1,92 @@
+// Derives from the effects' WGSL all that repeats their parameters: the schemas, their types and the reference page.
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { transformSync } from "rolldown/utils";
+import { root } from "./lib/shell.mjs";
+
+const read = (path) => readFileSync(join(root, path), "utf8");
+const write = (path, text) => writeFileSync(join(root, path), text);
+
+const core = await import(pathToFileURL(join(root, "www/lib/generated/core.js")));
+core.initSync({ module: readFileSync(join(root, "www/lib/generated/core_bg.wasm")) });
+// The tape's reader, without the import that only its writer needs.
+const reader = transformSync("tape.ts", read("www/lib/tape.ts").replace(/^import .*$/m, "")).code;
+const { fromTape } = await import(`data:text/javascript,${encodeURIComponent(reader)}`);
+
+/** @param {string} path under shaders/ */
+function schema(path) {
+  const source = read(`shaders/${path}.wgsl`);
+  return { ...fromTape(core.describe(source, false)), source };
+}
+
+const { effects: ids, models, images } = fromTape(core.built_in());
+const effects = Object.fromEntries(ids.map((id) => [id, schema(`effects/${id}`)]));
+const general = { material: schema("core/material"), sun: schema("settings/sun"), camera: schema("settings/camera") };
+const settings = { ...general, models, images, hooks: read("shaders/core/hooks.wgsl") };
+write("www/lib/generated/catalogue.json", JSON.stringify({ effects, settings }));
+
+const union = (names) => names.map((name) => JSON.stringify(name)).join(" | ");
+const TYPES = {
+  number: "number",
+  integer: "number",
+  vec2: "Vec2 | number",
+  vec3: "Vec3",
+  color: "Color",
+  boolean: "boolean",
+  image: 'BuiltInImage | "none" | Source',
+};
+const capital = (id) => id[0].toUpperCase() + id.slice(1);
+const shown = (value) => (value === null ? "none" : JSON.stringify(value).replaceAll(",", ", "));
+
+function declaration(name, { description, params }) {
+  const fields = params.map(
+    (param) =>
+      `  /** ${param.help} Default: ${shown(param.default)}. */\n` +
+      `  ${param.name}?: ${TYPES[param.type] ?? union(param.choices)};\n`,
+  );
+  return `/** ${description} */\nexport interface ${name} {\n${fields.join("")}}\n`;
+}
+
+write(
+  "www/lib/generated/effects.ts",
+  [
+    'import type { Color, Source, Vec2, Vec3 } from "../types.ts";\n',
+    `export type BuiltInModel = ${union(models)};\nexport type BuiltInImage = ${union(images)};\n`,
+    ...Object.entries(general).map(([name, schema]) => declaration(capital(name), schema)),
+    ...ids.map((id) => declaration(`${capital(id)}Params`, effects[id])),
+    `export interface BuiltInEffects {\n${ids.map((id) => `  ${id}: ${capital(id)}Params;\n`).join("")}}\n`,
+  ].join("\n"),
+);
+
+function accepted({ type, choices, range, min, max, unit, rate }) {
+  if (choices) return choices.map((choice) => `\`${choice}\``).join(", ");
+  const limits = [min !== undefined && `≥ ${min}`, max !== undefined && `≤ ${max}`];
+  return [rate ? `${type} (rate)` : type, unit, range && `slider ${range.join(" to ")}`, ...limits].filter(Boolean).join(", ");
+}
+
+function section(id, { title, description, params }) {
+  const row = (param) => `| \`${param.name}\` | \`${shown(param.default)}\` | ${accepted(param)} | ${param.help} |\n`;
+  const head = "| Parameter | Default | Takes | Meaning |\n| --- | --- | --- | --- |\n";
+  return `## \`${id}\`: ${title}\n\n${description}\n\n${head}${params.map(row).join("")}`;
+}
+
+const imageRows = [...read("shaders/core/images.wgsl").matchAll(/((?:\/\/\/.*\n)+)fn image_(\w+)/g)].map(
+  ([, help, name]) => `| \`${name}\` | ${help.replaceAll(/\/\/\/|@alpha/g, "").replaceAll(/\s+/g, " ").trim()} |\n`,
+);
+
+write(
+  "docs/effects.md",
+  [
+    "<!-- Written by scripts/catalogue.mjs from shaders/. Edit the WGSL, not this page. -->\n\n# Effects\n",
+    "Effects stack on any object, in the order of this page. Each also takes `when` and `parts`: see the\n" +
+      "[scene format](scene-format.md). A slider's range is a suggestion. A rate accumulates, so changing it makes no jump.\n",
+    "```json\n" +
+      '{ "model": "tank", "effects": { "teamColor": { "color": "#2c6fd3" }, "outline": { "when": "hover" } } }\n' +
+      "```\n",
+    ...ids.map((id) => section(id, effects[id])),
+    "# Settings\n",
+    ...Object.entries(general).map(([name, schema]) => section(name, schema)),
+    `# Built-in images\n\n| Name | What it is |\n| --- | --- |\n${imageRows.join("")}`,
+  ].join("\n"),
+);

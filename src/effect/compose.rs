@@ -1,0 +1,217 @@
+//! Joins the material, a stack of effects and a template into one shader.
+//!
+//! WGSL has no namespaces, so each effect's top-level names get a prefix. The last effect comes first in the text and
+//! keeps its line breaks, so the browser's line numbers are the author's.
+
+use super::tokens::{Kind as TokenKind, tokens};
+use super::{Effect, HOOKS, Kind, Param, Type};
+use std::rc::Rc;
+
+/// What a shader knows of an image slot when it is compiled.
+#[derive(Clone, Copy, Default)]
+pub struct ImageState {
+    pub present: bool,
+    pub chosen: bool,
+    pub alpha_varies: bool,
+}
+
+/// Constants of the template.
+#[derive(Clone, Copy, Default)]
+pub struct Traits {
+    pub rigged: bool,
+    pub flat: bool,
+    pub map_is_opacity: bool,
+    pub cuts: bool,
+    pub blends: bool,
+    pub refracts: bool,
+}
+
+const TRAIT_NAMES: [&str; 6] = ["RIGGED", "FLAT", "MAP_IS_OPACITY", "CUTS", "BLENDS", "REFRACTS"];
+
+/// Group 1's bindings before its images.
+const FIRST_IMAGE_BINDING: usize = 5;
+
+/// For each hook: its parameters and its arguments, before the effect's own values.
+const SIGNATURES: [(&str, &str); 4] = [
+    ("x:ptr<function,Vertex>", "x"),
+    ("x:ptr<function,Surface>", "x"),
+    ("x:ptr<function,Surface>", "x"),
+    ("x:ptr<function,vec4f>,s:Surface", "x,s"),
+];
+
+/// All that a surface's shader depends on.
+#[derive(Clone, Default)]
+pub struct Stack {
+    /// The material, then the effects in the order in which they apply.
+    pub effects: Vec<Rc<Effect>>,
+    /// One for each of their image parameters.
+    pub images: Vec<ImageState>,
+    pub traits: Traits,
+}
+
+/// Appends `pattern` with `$0`, `$1`, … replaced.
+fn fill(out: &mut String, pattern: &str, values: &[&str]) {
+    let mut pieces = pattern.split('$');
+    *out += pieces.next().unwrap_or_default();
+    for piece in pieces {
+        *out += values[usize::from(piece.as_bytes()[0] - b'0')];
+        *out += &piece[1..];
+    }
+}
+
+fn boolean(value: bool) -> &'static str {
+    if value { "true" } else { "false" }
+}
+
+impl Traits {
+    fn list(self) -> [bool; 6] {
+        [self.rigged, self.flat, self.map_is_opacity, self.cuts, self.blends, self.refracts]
+    }
+}
+
+impl Stack {
+    /// Equal for stacks that compose to the same text.
+    pub fn key(&self) -> Vec<u8> {
+        let mut key = self.traits.list().map(u8::from).to_vec();
+        for effect in &self.effects {
+            key.extend_from_slice(&effect.hash.to_le_bytes());
+        }
+        for image in &self.images {
+            key.push(u8::from(image.present) | u8::from(image.chosen) << 1 | u8::from(image.alpha_varies) << 2);
+        }
+        key
+    }
+
+    /// Where effect number `index` starts among the stack's rows; for their count, the total.
+    pub fn first_row(&self, index: usize) -> usize {
+        self.effects[..index].iter().map(|effect| effect.rows).sum()
+    }
+
+    /// The whole shader. `declarations` are the frame's structs and constants, among them `ROW_MATERIAL`.
+    /// The template can call `material_load`, and with grass `grass_load(record + ROW_GRASS)` and `grass_sample_…`.
+    pub fn compose(&self, declarations: &str, template: &str) -> String {
+        let mut texts = Vec::new();
+        let mut generated = String::new();
+        let mut chains = HOOKS.map(|_| String::new());
+        let mut slots = Slots { images: self.images.iter(), binding: FIRST_IMAGE_BINDING };
+        for (index, effect) in self.effects.iter().enumerate() {
+            let row = ["(ROW_MATERIAL+", &self.first_row(index).to_string(), ")"].concat();
+            let prefix = match (index, effect.kind) {
+                (0, _) => "material_".into(),
+                (_, Kind::Grass) => {
+                    fill(&mut generated, "const ROW_GRASS=$0;", &[&row]);
+                    "grass_".into()
+                }
+                _ => ["e", &index.to_string(), "_"].concat(),
+            };
+            let sampler = if index == 0 { "material_sampler" } else { "effect_sampler" };
+            let names = accessors(&mut generated, effect, &prefix, sampler, &mut slots);
+            texts.push(prefixed(effect, &prefix, &names, &row));
+            for (hook, name) in HOOKS.iter().enumerate().filter(|(_, name)| effect.declares(name)) {
+                fill(&mut chains[hook], "apply_$0$1($2);", &[&prefix, name, SIGNATURES[hook].1]);
+            }
+        }
+        for (hook, chain) in chains.iter().enumerate() {
+            fill(&mut generated, "fn apply_$0($1){$2}", &[HOOKS[hook], SIGNATURES[hook].0, chain]);
+        }
+        for (name, value) in TRAIT_NAMES.iter().zip(self.traits.list()) {
+            fill(&mut generated, "const $0=$1;", &[name, boolean(value)]);
+        }
+        fill(&mut generated, "const RECORD_ROWS=ROW_MATERIAL+$0;", &[&self.first_row(self.effects.len()).to_string()]);
+
+        // Hooks branch on per-instance values and then read textures. A triangle never takes two branches.
+        let mut source = String::from("diagnostic(off,derivative_uniformity);");
+        for text in texts.iter().rev() {
+            fill(&mut source, "$0\n", &[text]);
+        }
+        let core = [shader!("core/mesh"), shader!("core/hooks")];
+        [&source, &generated, declarations, core[0], core[1], template].concat()
+    }
+}
+
+struct Slots<'a> {
+    images: std::slice::Iter<'a, ImageState>,
+    binding: usize,
+}
+
+/// Writes the effect's loader, samplers and choice constants. Returns the names by which its own code calls them.
+fn accessors(out: &mut String, effect: &Effect, prefix: &str, sampler: &str, slots: &mut Slots) -> Vec<String> {
+    let mut names = Vec::new();
+    let mut fields = String::new();
+    for param in &effect.params {
+        if param.ty == Type::Image {
+            let state = slots.images.next().copied().unwrap_or_default();
+            let flags = [state.present, state.chosen, state.alpha_varies].map(boolean);
+            fill(&mut fields, "Image($0,$1,$2),", &flags);
+            let binding = slots.binding.to_string();
+            let values = [prefix, &param.name, &binding, sampler];
+            let pattern = if state.present {
+                slots.binding += 1;
+                "@group(1)@binding($2)var image$2:texture_2d<f32>;\
+                 fn $0sample_$1(uv:vec2f)->vec4f{return textureSample(image$2,$3,uv);}\
+                 fn $0sample_$1_level(uv:vec2f,level:f32)->vec4f{return textureSampleLevel(image$2,$3,uv,level);}"
+            } else {
+                "fn $0sample_$1(uv:vec2f)->vec4f{return vec4f(1);}\
+                 fn $0sample_$1_level(uv:vec2f,level:f32)->vec4f{return vec4f(1);}"
+            };
+            fill(out, pattern, &values);
+            names.extend(["", "_level"].map(|suffix| ["sample_", &param.name, suffix].concat()));
+        } else {
+            field(&mut fields, param);
+        }
+        for (index, choice) in param.choices.iter().enumerate() {
+            let mut name = [&param.name, "_", choice].concat().replace('-', "_");
+            name.make_ascii_uppercase();
+            fill(out, "const $0$1=$2u;", &[prefix, &name, &index.to_string()]);
+            names.push(name);
+        }
+    }
+    fill(out, "fn $0load(at:u32)->$0Params{", &[prefix]);
+    for row in 0..effect.rows {
+        fill(out, "let r$0=records[at+$0];", &[&row.to_string()]);
+    }
+    fill(out, "return $0Params($1);}", &[prefix, &fields]);
+    names
+}
+
+/// The expression that reads a parameter from the rows `r0`, `r1`, ….
+fn field(out: &mut String, param: &Param) {
+    let mut components = String::new();
+    for index in 0..param.components() {
+        let (word, pattern) = match param.rate {
+            true => (param.word + index * 4, "rate_at_now(r$0),"),
+            false => (param.word + index, "bitcast<f32>(r$0[$1]),"),
+        };
+        fill(&mut components, pattern, &[&(word / 4).to_string(), &(word % 4).to_string()]);
+    }
+    let constructor = if param.wgsl_type == "Rate" { "" } else { &param.wgsl_type };
+    fill(out, "$0($1),", &[constructor, &components[..components.len() - 1]]);
+}
+
+/// The effect's text with its names prefixed. Each hook's caller goes on the hook's own line, so that is where a wrong
+/// signature is reported.
+fn prefixed(effect: &Effect, prefix: &str, generated: &[String], row: &str) -> String {
+    let mut out = String::new();
+    let (mut previous, mut in_struct, mut declaration) = ("", false, 0);
+    for token in tokens(&effect.source) {
+        let text = token.text;
+        if matches!(token.kind, TokenKind::Word | TokenKind::Sign) {
+            let is_member = previous == "." || in_struct && ["{", ","].contains(&previous);
+            if let ("fn", Some(hook)) = (previous, HOOKS.iter().position(|hook| *hook == text)) {
+                let mut caller = String::new();
+                let pattern = "fn apply_$0$1($2){let weight=effect_weight($4);if weight>0{let before=*x;\
+                               $0$1($3,$0load(record+$4));if weight<1{ease_$1(x,before,weight);}}}";
+                fill(&mut caller, pattern, &[prefix, text, SIGNATURES[hook].0, SIGNATURES[hook].1, row]);
+                out.insert_str(declaration, &caller);
+            }
+            if !is_member && (effect.declares(text) || generated.iter().any(|name| name == text)) {
+                out += prefix;
+            }
+            in_struct = text == "struct" || in_struct && text != "}";
+            declaration = out.len();
+            previous = text;
+        }
+        out += text;
+    }
+    out
+}

@@ -1,0 +1,222 @@
+//! Draws frames. The only user of wgpu; it knows no document, clock or canvas.
+
+mod gpu;
+mod images;
+mod outline;
+mod pass;
+mod pipelines;
+mod residents;
+mod targets;
+
+pub use gpu::Device;
+
+use crate::frame::{Batches, DEBUG_WIREFRAME, Draw, Frame, Uniform, sky_shader};
+use glam::{Mat4, Vec4};
+use gpu::{DEPTH, Gpu, Shape, Texture, slice};
+use pass::{Attachments, Screen};
+use pipelines::State;
+use residents::{Pass, Residents};
+use std::rc::Rc;
+use targets::{Camera, FRAME_SLOTS, Reads, SHADOW_DEPTH, Targets, view};
+use wgpu::{CommandEncoder, TextureFormat, TextureView};
+
+/// Of all passes.
+#[derive(Default)]
+pub struct Stats {
+    pub draws: f64,
+    pub triangles: f64,
+    pub blades: f64,
+    pub gpu_bytes: f64,
+}
+
+pub struct Renderer {
+    gpu: Gpu,
+    targets: Targets,
+    residents: Residents,
+    outliner: Option<outline::Outliner>,
+    /// The view and the casters' revision that each cascade's map shows.
+    cascades: [Option<(Mat4, u32)>; 2],
+    /// One pixel each: two of colour, and depth.
+    pick_targets: [Option<Texture>; 3],
+}
+
+impl Renderer {
+    pub fn new(device: Rc<Device>) -> Renderer {
+        let gpu = Gpu::new(device);
+        let targets = Targets::new(&gpu);
+        let (residents, pick_targets) = Default::default();
+        Renderer { gpu, targets, residents, outliner: None, cascades: [None; 2], pick_targets }
+    }
+
+    /// The frame's passes, in order. Each is skipped where nothing needs it.
+    pub fn draw(&mut self, mut frame: Frame, batches: &mut Batches, canvas: wgpu::webgpu::GpuTexture) -> Stats {
+        let size = [frame.uniform.size.x as u32, frame.uniform.size.y as u32];
+        let (plain, format) = (self.gpu.plain_format(), self.gpu.format);
+        let canvas = self.gpu.raw.create_texture_from_webgpu_handle(canvas, &Shape::new(size, plain).descriptor(), None);
+        let is_transparent = frame.background == Some(Vec4::ZERO);
+        let mut stats = Stats::default();
+        let mut encoder = self.gpu.raw.create_command_encoder(&Default::default());
+        self.residents.sync(&self.gpu, &mut encoder, batches);
+        self.targets.resize(&self.gpu, size);
+        self.targets.set_camera(&self.gpu, Camera::Main, &frame.uniform);
+        self.targets.set_listed(&self.gpu, std::mem::take(&mut frame.listed));
+        let picture = if is_transparent {
+            self.gpu.ensure(&mut self.targets.unfinished, Shape::new(size, format));
+            view(&self.targets.unfinished).clone()
+        } else {
+            slice(&canvas, format, 0, 0)
+        };
+
+        self.shadows(&mut encoder, &frame, &mut stats);
+        self.surfaces(&mut encoder, &frame, &picture, &mut stats);
+        if !frame.outlines.draws.is_empty() {
+            self.outline(&mut encoder, &frame, &picture, &mut stats);
+        }
+        if is_transparent {
+            let mut pass = Attachments::fresh(&slice(&canvas, plain, 0, 0)).begin(&mut encoder);
+            Screen::Premultiply.draw(&self.gpu, &mut pass, &picture);
+        }
+        self.gpu.queue.submit([encoder.finish()]);
+        Stats { gpu_bytes: self.gpu.bytes(), ..stats }
+    }
+
+    /// Builds what the first hover would otherwise wait for.
+    pub fn warm(&mut self, batches: &Batches) {
+        if self.residents.warm(&self.gpu, batches, self.targets.shadows.is_some()) {
+            outline::warm(&self.gpu);
+        }
+    }
+
+    /// A cascade is drawn again only when its view or a caster has changed.
+    fn shadows(&mut self, encoder: &mut CommandEncoder, frame: &Frame, stats: &mut Stats) {
+        let (gpu, shadows) = (&self.gpu, &frame.shadows);
+        let shape = Shape { layers: Some(shadows.cascades.len() as u32), ..Shape::new([shadows.size; 2], SHADOW_DEPTH) };
+        let is_new = match shadows.cascades.len() {
+            0 => self.targets.shadows.take().is_some(),
+            _ => gpu.ensure(&mut self.targets.shadows, shape),
+        };
+        if is_new {
+            self.targets.rebind();
+            self.cascades = [None; 2];
+        }
+        for (layer, cascade) in shadows.cascades.iter().enumerate() {
+            let shown = Some((cascade.clip_from_world, shadows.revision));
+            if std::mem::replace(&mut self.cascades[layer], shown) == shown {
+                continue;
+            }
+            let camera = [Camera::NearShadow, Camera::FarShadow][layer];
+            self.targets.set_camera(gpu, camera, &Uniform { clip_from_world: cascade.clip_from_world, ..frame.uniform });
+            let (group, offset) = self.targets.group(gpu, Reads::Nothing, camera);
+            let map = self.targets.shadows.as_ref().map(|map| slice(&map.raw, SHADOW_DEPTH, 0, layer as u32));
+            let attachments = Attachments { depth: map.as_ref(), clear: Some((Vec4::ZERO, 1.0)), ..Attachments::default() };
+            let mut pass = attachments.begin(encoder);
+            pass.set_bind_group(0, &group, &offset);
+            self.residents.draw(gpu, &mut pass, &cascade.draws, Pass::Shadow, stats);
+        }
+    }
+
+    /// The solid things and the sky, then what is see-through. One pass, cut wherever a draw needs the scene so far.
+    fn surfaces(&mut self, encoder: &mut CommandEncoder, frame: &Frame, picture: &TextureView, stats: &mut Stats) {
+        let mut rest = &frame.see_through[..];
+        for grabs in 0usize.. {
+            let skipped = usize::from(grabs > 0);
+            let draws;
+            (draws, rest) = rest.split_at(skipped + rest[skipped..].iter().take_while(|draw| !draw.grab).count());
+            let is_last = rest.is_empty();
+            if grabs > 0 {
+                self.grab_depth(encoder, &frame.uniform, None);
+            }
+            let (gpu, targets) = (&self.gpu, &mut self.targets);
+            let shape = Shape::new([frame.uniform.size.x as u32, frame.uniform.size.y as u32], gpu.format);
+            if !is_last && gpu.ensure(&mut targets.grabs[grabs % 2], shape) {
+                targets.rebind();
+            }
+            let reads = grabs.checked_sub(1).map_or(Reads::Shadows, |last| Reads::Grab(last % 2));
+            let (group, offset) = targets.group(gpu, reads, Camera::Main);
+            let attachments = Attachments {
+                resolve: Some(if is_last { picture } else { view(&targets.grabs[grabs % 2]) }),
+                depth: Some(view(&targets.depth)),
+                clear: (grabs == 0).then_some((frame.background.unwrap_or_default(), 0.0)),
+                drops_color: is_last,
+                drops_depth: is_last && frame.outlines.draws.is_empty(),
+                ..Attachments::over(view(&targets.color))
+            };
+            let mut pass = attachments.begin(encoder);
+            pass.set_bind_group(0, &group, &offset);
+            if grabs == 0 {
+                self.paint(&mut pass, frame, &frame.opaque, stats);
+                if frame.background.is_none() {
+                    self.sky(&mut pass);
+                }
+            }
+            self.paint(&mut pass, frame, draws, stats);
+            if is_last {
+                break;
+            }
+        }
+    }
+
+    fn paint(&self, pass: &mut wgpu::RenderPass, frame: &Frame, draws: &[Draw], stats: &mut Stats) {
+        let passes: &[Pass] = match frame.uniform.debug {
+            0 => &[Pass::Color],
+            DEBUG_WIREFRAME => &[Pass::Debug, Pass::Wire],
+            _ => &[Pass::Debug],
+        };
+        for &kind in passes {
+            self.residents.draw(&self.gpu, pass, draws, kind, stats);
+        }
+    }
+
+    fn sky(&self, pass: &mut wgpu::RenderPass) {
+        pass.set_pipeline(&self.gpu.pipelines.shader(b"sky", &[FRAME_SLOTS], &sky_shader).render(State {
+            fragment: Some("fs"),
+            targets: [Some(self.gpu.format), None],
+            depth: Some((DEPTH, wgpu::CompareFunction::GreaterEqual)),
+            multisampled: true,
+            ..State::default()
+        }));
+        pass.draw(0..3, 0..1);
+    }
+
+    /// Copies depth to where shaders can read it: all of it, or an area (left, top, width, height).
+    fn grab_depth(&mut self, encoder: &mut CommandEncoder, uniform: &Uniform, area: Option<[u32; 4]>) {
+        let size = [uniform.size.x as u32, uniform.size.y as u32];
+        if self.gpu.ensure(&mut self.targets.grabbed_depth, Shape::new(size, TextureFormat::Rg32Float)) {
+            self.targets.rebind();
+        }
+        let mut pass = Attachments::over(view(&self.targets.grabbed_depth)).begin(encoder);
+        if let Some([left, top, width, height]) = area {
+            pass.set_scissor_rect(left, top, width, height);
+        }
+        Screen::Depth(uniform.near).draw(&self.gpu, &mut pass, view(&self.targets.depth));
+    }
+
+    /// Draws a frame of one pixel. The buffer will hold the eight words of `fs_pick`, and is the caller's to destroy.
+    pub fn pick(&mut self, frame: &Frame, batches: &mut Batches) -> wgpu::Buffer {
+        let gpu = &self.gpu;
+        let mut encoder = gpu.raw.create_command_encoder(&Default::default());
+        self.residents.sync(gpu, &mut encoder, batches);
+        let words = TextureFormat::Rgba32Uint;
+        for (target, format) in self.pick_targets.iter_mut().zip([words, words, DEPTH]) {
+            let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+            gpu.ensure(target, Shape { usage, ..Shape::new([1, 1], format) });
+        }
+        self.targets.set_camera(gpu, Camera::Cropped, &frame.uniform);
+        let (group, offset) = self.targets.group(gpu, Reads::Nothing, Camera::Cropped);
+        let [what, place, depth] = self.pick_targets.each_ref().map(view);
+        let attachments = Attachments { colors: [Some(what), Some(place)], depth: Some(depth), ..Attachments::fresh(what) };
+        let mut pass = attachments.begin(&mut encoder);
+        pass.set_bind_group(0, &group, &offset);
+        self.residents.draw(gpu, &mut pass, &frame.opaque, Pass::Pick, &mut Stats::default());
+        drop(pass);
+
+        let answer = gpu.raw_buffer(32, wgpu::BufferUsages::MAP_READ);
+        for (target, offset) in self.pick_targets.iter().flatten().zip([0, 16]) {
+            let layout = wgpu::TexelCopyBufferLayout { offset, ..Default::default() };
+            let destination = wgpu::TexelCopyBufferInfo { buffer: &answer, layout };
+            encoder.copy_texture_to_buffer(target.raw.as_image_copy(), destination, target.raw.size());
+        }
+        gpu.queue.submit([encoder.finish()]);
+        answer
+    }
+}

@@ -1,0 +1,196 @@
+//! The scene document: the only saved state. It changes by merge patches, whole or not at all.
+
+mod check;
+
+use crate::effect::{Catalogue, Effect};
+use crate::error::{Error, Result};
+use crate::json::Json;
+use crate::table::Table;
+use check::Checker;
+use std::rc::Rc;
+
+pub const VERSION: f64 = 1.0;
+const MOST_OBJECTS: usize = 100_000;
+const MOST_BYTES: usize = 32 << 20;
+
+/// When an effect shows.
+#[derive(Clone, Copy, PartialEq)]
+pub enum When {
+    Always,
+    Hover,
+    Selected,
+    Active,
+    HoverPart,
+    Never,
+}
+
+const WHENS: [(&str, When); 6] = [
+    ("always", When::Always),
+    ("hover", When::Hover),
+    ("selected", When::Selected),
+    ("active", When::Active),
+    ("hoverPart", When::HoverPart),
+    ("never", When::Never),
+];
+
+impl When {
+    pub fn of(effect: &Json) -> When {
+        let name = effect.get("when").text();
+        WHENS.iter().find(|entry| Some(entry.0) == name).map_or(When::Always, |entry| entry.1)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    /// Any fault refuses the whole patch.
+    Patch,
+    /// Likewise, but values that a custom effect no longer takes are kept: they outlive edits to its source.
+    File,
+    /// A bad entry is dropped with a warning.
+    Link,
+}
+
+pub struct Object {
+    pub name: String,
+    pub json: Json,
+}
+
+#[derive(Clone)]
+pub struct CustomEffect {
+    pub id: String,
+    /// Its schema, or why it has none. A source that is being typed stays in the document either way.
+    pub effect: Result<Rc<Effect>>,
+}
+
+pub struct Scene {
+    pub catalogue: Catalogue,
+    /// The document without its objects.
+    pub settings: Json,
+    pub objects: Table<Object>,
+    pub custom: Vec<CustomEffect>,
+    object_bytes: usize,
+}
+
+/// An object that a patch touched.
+pub struct Change {
+    pub slot: usize,
+    /// Only its position or rotation was set.
+    pub moved_only: bool,
+    /// Its position or rotation was set.
+    pub placed: bool,
+}
+
+pub struct Applied {
+    pub inverse: Json,
+    /// Removals first, as a new object may take a removed one's slot.
+    pub removed: Vec<usize>,
+    pub changed: Vec<Change>,
+}
+
+impl Default for Scene {
+    fn default() -> Scene {
+        Scene {
+            catalogue: Catalogue::default(),
+            settings: Json::map([("version", VERSION.into())]),
+            objects: Table::default(),
+            custom: Vec::new(),
+            object_bytes: 0,
+        }
+    }
+}
+
+impl Scene {
+    pub fn find(&self, name: &str) -> Result<usize> {
+        let unknown = || Error::unknown("object", name, &mut self.objects.iter().map(|entry| entry.1.name.as_str()));
+        self.objects.find(name.as_bytes()).ok_or_else(|| unknown().under(name).under("objects"))
+    }
+
+    pub fn to_json(&self) -> Json {
+        let mut entries = self.settings.entries().to_vec();
+        let objects = self.objects.iter().map(|(_, object)| (object.name.clone(), object.json.clone()));
+        entries.push(("objects".into(), Json::Map(objects.collect())));
+        Json::Map(entries)
+    }
+
+    /// Checks a patch, and returns the warnings. A link's bad entries are taken out of it.
+    pub fn check(&self, patch: &mut Json, mode: Mode) -> Result<Vec<Error>> {
+        let changes = patch.get("objects").entries();
+        let mut count = self.objects.count();
+        for (name, change) in changes {
+            count += usize::from(!change.is_null());
+            count -= usize::from(self.objects.find(name.as_bytes()).is_some());
+        }
+        if count > MOST_OBJECTS {
+            return Err(Error::limit("100,000 objects", "Use fewer").under("objects"));
+        }
+        let mut checker = Checker { scene: self, custom: self.custom_after(patch), mode, warnings: Vec::new() };
+        checker.document(patch)?;
+        Ok(checker.warnings)
+    }
+
+    /// Whether the document is within its size.
+    pub fn check_size(&self) -> Result {
+        if self.object_bytes + self.settings.size() > MOST_BYTES {
+            return Err(Error::limit("32 MB for a scene", "Give large files as assets or URLs"));
+        }
+        Ok(())
+    }
+
+    /// The custom effects as they will be after a patch.
+    fn custom_after(&self, patch: &Json) -> Vec<CustomEffect> {
+        let mut custom = self.custom.clone();
+        let changes = patch.get("customEffects");
+        let cleared = changes.is_null() && patch.has("customEffects");
+        custom.retain(|effect| !cleared && !changes.has(&effect.id));
+        for (id, source) in changes.entries() {
+            if let Some(source) = source.text() {
+                let place = custom.partition_point(|effect| effect.id < *id);
+                custom.insert(place, CustomEffect { id: id.clone(), effect: Effect::parse_custom(source).map(Rc::new) });
+            }
+        }
+        custom
+    }
+
+    /// Applies a patch that has been checked, or the inverse of one.
+    pub fn apply(&mut self, patch: &Json) -> Applied {
+        let mut applied = Applied { inverse: Json::Null, removed: Vec::new(), changed: Vec::new() };
+        let settings = patch.entries().iter().filter(|entry| !["objects", "version"].contains(&entry.0.as_str()));
+        applied.inverse = self.settings.merge(&Json::Map(settings.cloned().collect()));
+        if patch.has("customEffects") {
+            self.custom = self.custom_after(patch);
+        }
+        if patch.has("objects") {
+            let everything = || Json::Map(self.objects.iter().map(|(_, o)| (o.name.clone(), Json::Null)).collect());
+            let cleared = if patch.get("objects").is_null() { everything() } else { Json::Null };
+            let undo = self.apply_objects(cleared.or(patch.get("objects")).entries(), &mut applied);
+            if let Json::Map(inverse) = &mut applied.inverse {
+                inverse.push(("objects".into(), undo));
+            }
+        }
+        applied
+    }
+
+    fn apply_objects(&mut self, changes: &[(String, Json)], applied: &mut Applied) -> Json {
+        let mut undo = Vec::with_capacity(changes.len());
+        for (name, _) in changes.iter().filter(|change| change.1.is_null()) {
+            applied.removed.extend(self.objects.find(name.as_bytes()));
+            if let Some(Object { name, json }) = self.objects.remove(name.as_bytes()) {
+                self.object_bytes -= name.len() + json.size();
+                undo.push((name, json));
+            }
+        }
+        for (name, change) in changes.iter().filter(|change| !change.1.is_null()) {
+            let slot = self.objects.find(name.as_bytes()).unwrap_or_else(|| {
+                self.object_bytes += name.len() + Json::Null.size();
+                self.objects.insert(name.as_bytes(), Object { name: name.clone(), json: Json::Null })
+            });
+            let json = &mut self.objects[slot].json;
+            self.object_bytes -= json.size();
+            undo.push((name.clone(), json.merge(change)));
+            self.object_bytes += json.size();
+            let placing = usize::from(change.has("position")) + usize::from(change.has("rotation"));
+            applied.changed.push(Change { slot, moved_only: placing == change.entries().len(), placed: placing > 0 });
+        }
+        Json::Map(undo)
+    }
+}

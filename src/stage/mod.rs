@@ -1,0 +1,220 @@
+//! The scene in play: its clock, camera, hover, selection and driving. It gives frames to draw and events to dispatch.
+
+mod actor;
+mod camera;
+mod cast;
+mod compose;
+mod custom;
+mod dress;
+mod drive;
+mod focus;
+mod inspect;
+mod library;
+mod markers;
+mod outlines;
+mod shadows;
+mod sky;
+
+pub use camera::Gesture;
+pub use compose::Viewport;
+pub use library::{Asset, Resource};
+
+use crate::error::{Error, Result};
+use crate::frame::Batches;
+use crate::json::Json;
+use crate::scene::{Applied, Mode, Scene};
+use actor::{Actor, Cost, Placement};
+
+/// The shaders' clock counts seconds in 32 bits.
+const LATEST_TIME: f64 = 2e9;
+
+#[derive(Default)]
+pub struct Stage {
+    pub scene: Scene,
+    pub batches: Batches,
+    pub camera: camera::Camera,
+    pub hovered: Option<focus::Hit>,
+    /// A debug view's number, or 0.
+    pub debug: u32,
+    /// 1 at full quality.
+    pub detail: f32,
+    /// Counts the seeks, for play state that is kept on the GPU.
+    pub seeks: u32,
+    time: f64,
+    drawn_time: f64,
+    library: library::Library,
+    custom: Vec<custom::Custom>,
+    /// By the object's slot in the scene.
+    actors: Vec<Actor>,
+    cost: Cost,
+    selection: Vec<usize>,
+    /// Actors whose effects may be easing.
+    easing: Vec<usize>,
+    /// Actors that may have an outline showing.
+    outlined: Vec<usize>,
+    markers: Vec<markers::Marker>,
+    /// The batch of each marker as last placed.
+    marker_batches: Vec<usize>,
+    markers_changed: bool,
+    drives: Vec<drive::Drive>,
+    /// Actors and primitives to drive on, found when first needed.
+    grounds: Option<Vec<(usize, usize)>>,
+    shadow_revision: u32,
+    /// Something may have fallen out of use.
+    untidy: bool,
+    /// Objects are being rebuilt without their past.
+    rewinding: bool,
+    /// The messages already given about unknown parts and clips.
+    warned: Vec<String>,
+    events: Vec<Json>,
+}
+
+fn event(name: &str, detail: Json) -> Json {
+    Json::List(vec![name.into(), detail])
+}
+
+impl Stage {
+    pub fn load(mut document: Json, mode: Mode, time: f64) -> Result<Stage> {
+        let mut stage = Stage { time, detail: 1.0, ..Stage::default() };
+        stage.camera.follow(&stage.scene.catalogue.camera, &Json::Null);
+        stage.update(&mut document, mode)?;
+        Ok(stage)
+    }
+
+    /// Applies a merge patch, whole or not at all, and returns its inverse.
+    pub fn update(&mut self, patch: &mut Json, mode: Mode) -> Result<Json> {
+        let warnings = self.scene.check(patch, mode)?;
+        let applied = self.scene.apply(patch);
+        let earlier_events = self.events.len();
+        if let Err(error) = self.scene.check_size().and_then(|()| self.follow(patch, &applied)) {
+            let undone = self.scene.apply(&applied.inverse);
+            self.follow(&applied.inverse, &undone).ok();
+            self.events.truncate(earlier_events);
+            self.drop_lost_focus();
+            return Err(error);
+        }
+        self.events.extend(warnings.iter().map(|warning| event("warning", warning.to_json())));
+        if patch.has("camera") {
+            self.camera.follow(&self.scene.catalogue.camera, self.scene.settings.get("camera"));
+        }
+        if !applied.removed.is_empty() || self.hovered.is_some() {
+            self.drop_lost_focus();
+        }
+        Ok(applied.inverse)
+    }
+
+    /// Brings the stage in line with a patch that the document has taken.
+    fn follow(&mut self, patch: &Json, applied: &Applied) -> Result {
+        for &slot in &applied.removed {
+            self.dismiss(slot);
+        }
+        let mut rebuilt = Vec::new();
+        if patch.has("customEffects") {
+            self.review_custom(patch.get("customEffects"));
+            rebuilt = self.slots_where(&|actor| actor.uses_custom);
+        }
+        for change in &applied.changed {
+            if change.placed {
+                self.drives.retain(|drive| drive.slot != change.slot);
+            }
+            match self.actors.get_mut(change.slot) {
+                Some(actor) if change.moved_only && change.placed => {
+                    actor.place(Placement::of(&self.scene.objects[change.slot].json));
+                    actor.write_placement(&mut self.batches);
+                }
+                _ => rebuilt.push(change.slot),
+            }
+        }
+        if rebuilt.is_empty() { Ok(()) } else { self.rebuild(&rebuilt) }
+    }
+
+    /// A change to the document that the stage itself makes.
+    fn write(&mut self, mut patch: Json, source: &str) {
+        if let Ok(inverse) = self.update(&mut patch, Mode::Patch) {
+            let detail = Json::map([("patch", patch), ("inverse", inverse), ("source", source.into())]);
+            self.events.push(event("change", detail));
+        }
+    }
+
+    fn slots_where(&self, test: &dyn Fn(&Actor) -> bool) -> Vec<usize> {
+        (0..self.actors.len()).filter(|&slot| test(&self.actors[slot])).collect()
+    }
+
+    fn name(&self, slot: usize) -> Json {
+        self.scene.objects[slot].name.as_str().into()
+    }
+
+    /// Supplies what a `want` event asked for, or a new version of it.
+    pub fn provide(&mut self, key: &str, resource: Resource) -> Result {
+        let Some(entry) = self.library.find(key) else { return Ok(()) };
+        let before = entry.value.replace(Some(resource));
+        let users = self.slots_where(&|actor| actor.entries.iter().any(|held| std::rc::Rc::ptr_eq(held, &entry)));
+        let shown: Vec<_> = users.iter().map(|&slot| self.actors[slot].shown.clone()).collect();
+        let result = self.rebuild(&users);
+        if result.is_err() {
+            entry.value.replace(before);
+            for (&slot, shown) in users.iter().zip(shown) {
+                self.actors[slot].shown = shown;
+            }
+            self.rebuild(&users).ok();
+        }
+        self.drop_lost_focus();
+        result
+    }
+
+    /// Frames the objects, for the camera's values that the document leaves out.
+    pub fn frame_objects(&mut self, aspect: f32) {
+        let bounds = self.refresh();
+        self.camera.frame(&self.scene.catalogue.camera, self.scene.settings.get("camera"), bounds, aspect);
+    }
+
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    /// Moves the clock on by `seconds`, and the camera by `real_seconds`. While `paused`, easing takes no time.
+    pub fn advance(&mut self, seconds: f64, real_seconds: f32, paused: bool) -> Result {
+        check_time(seconds)?;
+        check_time(self.time + seconds)?;
+        self.time += seconds;
+        if seconds > 0.0 {
+            self.drive(seconds as f32);
+        }
+        self.ease_all(if paused { 1.0 } else { seconds as f32 });
+        if self.camera.advance(real_seconds) {
+            self.write(Json::map([("camera", self.camera.orbit.to_json())]), "camera");
+        }
+        Ok(())
+    }
+
+    /// After it, the picture depends on the document and the time alone.
+    pub fn seek(&mut self, time: f64) -> Result {
+        check_time(time)?;
+        self.time = time;
+        self.seeks += 1;
+        self.markers.clear();
+        self.drives.clear();
+        (self.markers_changed, self.rewinding) = (true, true);
+        let result = self.rebuild(&self.slots_where(&|actor| actor.drifted));
+        self.rewinding = false;
+        self.ease_all(1.0);
+        result
+    }
+
+    /// Whether the picture changes as the clock runs.
+    pub fn is_animated(&self) -> bool {
+        let busy = self.markers.len() + self.drives.len() + self.easing.len() > 0;
+        busy || self.batches.iter().any(|(_, batch)| batch.animated > 0)
+    }
+
+    /// Each is `[name, detail]`.
+    pub fn take_events(&mut self) -> Json {
+        self.events.append(&mut self.library.notices);
+        Json::List(std::mem::take(&mut self.events))
+    }
+}
+
+fn check_time(seconds: f64) -> Result {
+    let error = || Error::invalid(&["Expected a time in seconds, from 0 to 2e9."]);
+    if (0.0..=LATEST_TIME).contains(&seconds) { Ok(()) } else { Err(error()) }
+}

@@ -1,0 +1,63 @@
+// Fetches a model's or an image's bytes, within what a link may ask for.
+import { ShaderyardError } from "../error.ts";
+import type { Wanted } from "./index.ts";
+
+const MAX_BYTES = 512 * 2 ** 20;
+
+export interface Fetched {
+  blob: Blob;
+  /** The file's own name. */
+  name: string;
+  /** After redirects: what its side files are relative to. */
+  url?: string;
+}
+
+export async function fetchFile(
+  address: string,
+  { fromLink, allowOrigin, signal }: Wanted,
+  onProgress?: (loaded: number, total: number) => void,
+): Promise<Fetched> {
+  const refuse = (cause: string) => new ShaderyardError("asset", `"${address.slice(0, 200)}" ${cause}`);
+  const base = globalThis.document?.baseURI ?? globalThis.location?.href;
+  if (!URL.canParse(address, base)) throw refuse("is not a valid URL.");
+  const url = new URL(address, base);
+  if (url.protocol === "data:") return { blob: fromDataUrl(address, refuse), name: "" };
+
+  if (fromLink && (url.origin !== globalThis.location?.origin || url.protocol === "blob:")) {
+    if (url.protocol !== "https:") throw refuse("was left out: a link may name only https:, data: and this site's URLs.");
+    if (allowOrigin && !(await allowOrigin(url.origin))) throw refuse("was left out: its site was not allowed.");
+  }
+  const failed = (cause: string) => (error: unknown) => Promise.reject(signal?.aborted ? error : refuse(cause));
+  const response = await fetch(url, { signal, credentials: fromLink ? "omit" : "same-origin" }).catch(
+    failed("could not be fetched. Check the address, and that its server allows other origins (CORS)."),
+  );
+  if (!response.ok) throw refuse(`could not be fetched: the server answered ${response.status}. Check the address.`);
+
+  const total = Number(response.headers.get("content-length"));
+  const reader = response.body?.getReader();
+  const chunks: BlobPart[] = [];
+  for (let loaded = 0; reader; ) {
+    if (Math.max(loaded, total) > MAX_BYTES) {
+      await reader.cancel();
+      throw new ShaderyardError("limit", refuse("is past the limit of 512 MB. Use a smaller file.").message);
+    }
+    const { done, value } = await reader.read().catch(failed("was cut off while it downloaded. Try again."));
+    if (done) break;
+    chunks.push(value);
+    loaded += value.length;
+    onProgress?.(loaded, Math.max(loaded, total));
+  }
+  return { blob: new Blob(chunks), name: url.pathname.split("/").pop()!, url: response.url };
+}
+
+/** By hand, as a `'self'` content security policy blocks fetching these. */
+function fromDataUrl(url: string, refuse: (cause: string) => Error): Blob {
+  const comma = url.indexOf(",");
+  const text = url.slice(comma + 1).replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(parseInt(hex, 16)));
+  try {
+    const binary = /;base64$/i.test(url.slice(0, comma)) ? atob(text) : text;
+    return new Blob([Uint8Array.from(binary, (char) => char.charCodeAt(0))]);
+  } catch {
+    throw refuse("is a damaged data: URL. Encode the file again.");
+  }
+}

@@ -1,0 +1,21 @@
+// Each preset is a module of its own, so a page downloads only the one that it shows.
+import { ShaderyardError } from "../error.ts";
+import type { Scene } from "../types.ts";
+
+/** In the gallery's order. */
+const PRESETS: Record<string, () => Promise<{ default: Scene }>> = {
+  river: () => import("./river.ts"),
+};
+
+export async function loadPreset(name: string): Promise<Scene> {
+  if (!Object.hasOwn(PRESETS, name)) {
+    const known = Object.keys(PRESETS).join(", ");
+    throw new ShaderyardError("invalid-scene", `Unknown preset "${name}". Use one of: ${known}.`);
+  }
+  return structuredClone({ version: 1, ...(await PRESETS[name]()).default });
+}
+
+/** Every preset's scene, by name. */
+export async function getPresets(): Promise<Record<string, Scene>> {
+  return Object.fromEntries(await Promise.all(Object.keys(PRESETS).map(async (name) => [name, await loadPreset(name)])));
+}

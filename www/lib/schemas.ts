@@ -1,0 +1,33 @@
+// Parameter schemas, for tools that build controls. An embed never loads them.
+import { describe } from "./generated/core.js";
+import { guarded, loadCore } from "./runtime.ts";
+import { fromTape } from "./tape.ts";
+import type { Schema } from "./types.ts";
+
+export interface Settings {
+  material: Schema;
+  sun: Schema;
+  camera: Schema;
+  /** The built-in names. */
+  models: string[];
+  images: string[];
+  /** What a surface effect's hooks can read and call: `shaders/core/hooks.wgsl`. */
+  hooks: string;
+}
+
+const catalogue = async () => structuredClone((await import("./generated/catalogue.json")).default) as unknown;
+
+/** The built-in effects by id, in the order in which they apply. */
+export async function getEffects(): Promise<Record<string, Schema>> {
+  return ((await catalogue()) as { effects: Record<string, Schema> }).effects;
+}
+
+export async function getSettings(): Promise<Settings> {
+  return ((await catalogue()) as { settings: Settings }).settings;
+}
+
+/** The schema of a custom effect's source. A fault in it throws a `shader` error with its `line`. */
+export async function describeEffect(source: string): Promise<Schema> {
+  await loadCore();
+  return { ...fromTape<Schema>(guarded(() => describe(source, true))), source };
+}

@@ -1,0 +1,122 @@
+// The canvas: its size in CSS and real pixels, whether anyone can see it, and its WebGPU context.
+import { ShaderyardError } from "./error.ts";
+import type { Connection } from "./runtime.ts";
+
+export type Canvas = HTMLCanvasElement | OffscreenCanvas;
+
+/** WebGPU's default limit on a texture's side. */
+export const MAX_SIDE = 8192;
+
+/** React's StrictMode mounts a canvas twice, and the first teardown must leave the second alone. */
+const claims = new WeakMap<Canvas, { count: number; restore(): void }>();
+
+export function configure(canvas: Canvas, { device, format }: Connection): GPUCanvasContext {
+  const context = canvas.getContext("webgpu") as GPUCanvasContext | null;
+  if (!context) throw new ShaderyardError("unsupported", "This canvas already has another context. Use a new canvas.");
+  context.configure({ device, format, viewFormats: [`${format}-srgb` as GPUTextureFormat], alphaMode: "premultiplied" });
+  return context;
+}
+
+/** Keeps the layout from following the drawing buffer, which would double an unstyled canvas for ever. */
+function pin(canvas: HTMLCanvasElement): () => void {
+  const { width, height, style } = canvas;
+  const { contain, containIntrinsicSize, aspectRatio, touchAction } = style;
+  const computed = getComputedStyle(canvas);
+  if (/^(auto|$)/.test(computed.aspectRatio)) style.aspectRatio = `${width} / ${height}`;
+  // A vertical swipe scrolls the page, unless the page's own style says otherwise.
+  if (/^(auto|$)/.test(computed.touchAction)) style.touchAction = "pan-y";
+  Object.assign(style, { contain: "size", containIntrinsicSize: `${width}px ${height}px` });
+  return () => {
+    Object.assign(style, { contain, containIntrinsicSize, aspectRatio, touchAction });
+    Object.assign(canvas, { width, height });
+  };
+}
+
+export class Surface {
+  readonly canvas: Canvas;
+  /** The canvas, where it is part of a page. */
+  readonly element?: HTMLCanvasElement;
+  pixelRatio?: number;
+  #onScreen = true;
+  #size: [number, number] = [0, 0];
+  #context?: GPUCanvasContext;
+  #configuredFor?: Connection;
+  readonly #stop: AbortSignal;
+  readonly #changed: () => void;
+
+  constructor(canvas: Canvas, stop: AbortSignal, changed: () => void) {
+    this.canvas = canvas;
+    this.#stop = stop;
+    this.#changed = changed;
+    const element = (this.element = "ownerDocument" in canvas ? canvas : undefined);
+    const claim = claims.get(canvas) ?? { count: 0, restore: element ? pin(element) : () => {} };
+    claims.set(canvas, claim);
+    claim.count++;
+    stop.addEventListener("abort", () => {
+      if (--claim.count > 0) return;
+      claims.delete(canvas);
+      this.#context?.unconfigure();
+      claim.restore();
+    });
+    if (element) this.#observe(element);
+  }
+
+  /** In CSS pixels. A hidden canvas keeps the size that it last had. */
+  get size(): [number, number] {
+    const { width, height } = this.canvas;
+    const ratio = this.element ? 1 : (this.pixelRatio ?? 1);
+    return this.#size[0] ? this.#size : [Math.max(width, 1) / ratio, Math.max(height, 1) / ratio];
+  }
+
+  get isVisible(): boolean {
+    return this.#onScreen;
+  }
+
+  /** The drawing buffer's size, at a fraction of full resolution. */
+  pixels(scale = 1): [number, number] {
+    const { element, size } = this;
+    const ratio = this.pixelRatio ?? (element ? devicePixelRatio : 1);
+    const fitting = Math.min(element ? ratio * scale : ratio, MAX_SIDE / Math.max(...size));
+    return size.map((side) => Math.max(1, Math.round(side * fitting))) as [number, number];
+  }
+
+  /** The texture for this frame. */
+  texture(connection: Connection, [width, height]: [number, number]): GPUTexture {
+    const { canvas } = this;
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    if (this.#configuredFor !== connection) this.#context = configure(canvas, connection);
+    this.#configuredFor = connection;
+    return this.#context!.getCurrentTexture();
+  }
+
+  /** Reads the layout now. The observer reports only at the next paint. */
+  measure(): void {
+    const { element } = this;
+    if (!element?.clientWidth) return;
+    const style = getComputedStyle(element);
+    const spare = (side: "Left" | "Right" | "Top" | "Bottom") =>
+      style.boxSizing === "border-box" ? parseFloat(style[`padding${side}`]) + parseFloat(style[`border${side}Width`]) : 0;
+    const width = parseFloat(style.width) - spare("Left") - spare("Right");
+    const height = parseFloat(style.height) - spare("Top") - spare("Bottom");
+    if (!(width > 0 && height > 0) || (width === this.#size[0] && height === this.#size[1])) return;
+    this.#size = [width, height];
+    this.#changed();
+  }
+
+  #observe(element: HTMLCanvasElement): void {
+    const resizes = new ResizeObserver(() => this.measure());
+    const sightings = new IntersectionObserver((entries) => {
+      this.#onScreen = entries.at(-1)!.isIntersecting;
+      this.#changed();
+    });
+    for (const observer of [resizes, sightings]) {
+      observer.observe(element);
+      this.#stop.addEventListener("abort", () => observer.disconnect());
+    }
+    const watchRatio = () => {
+      const changed = () => (watchRatio(), this.#changed());
+      matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", changed, { once: true, signal: this.#stop });
+    };
+    watchRatio();
+  }
+}
