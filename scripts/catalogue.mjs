@@ -62,7 +62,9 @@ write(
 function accepted({ type, choices, range, min, max, unit, rate }) {
   if (choices) return choices.map((choice) => `\`${choice}\``).join(", ");
   const limits = [min !== undefined && `≥ ${min}`, max !== undefined && `≤ ${max}`];
-  return [rate ? `${type} (rate)` : type, unit, range && `slider ${range.join(" to ")}`, ...limits].filter(Boolean).join(", ");
+  return [rate ? `${type} (rate)` : type, unit, range && `slider ${range.join(" to ")}`, ...limits]
+    .filter(Boolean)
+    .join(", ");
 }
 
 function section(id, { title, description, params }) {
@@ -72,7 +74,11 @@ function section(id, { title, description, params }) {
 }
 
 const imageRows = [...read("shaders/core/images.wgsl").matchAll(/((?:\/\/\/.*\n)+)fn image_(\w+)/g)].map(
-  ([, help, name]) => `| \`${name}\` | ${help.replaceAll(/\/\/\/|@alpha/g, "").replaceAll(/\s+/g, " ").trim()} |\n`,
+  ([, help, name]) =>
+    `| \`${name}\` | ${help
+      .replaceAll(/\/\/\/|@alpha/g, "")
+      .replaceAll(/\s+/g, " ")
+      .trim()} |\n`,
 );
 
 write(

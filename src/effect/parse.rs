@@ -247,7 +247,9 @@ impl Effect {
                 param.default = value(word);
             }
             ("@default", [_, ..], Some(param)) => param.default = Json::List(arguments.iter().map(value).collect()),
-            ("@range", [_, _], Some(param)) if numeric => param.range = Json::List(arguments.iter().map(value).collect()),
+            ("@range", [_, _], Some(param)) if numeric => {
+                param.range = Json::List(arguments.iter().map(value).collect())
+            }
             ("@min" | "@max", [limit], Some(param)) if numeric => {
                 param.limits[usize::from(key == "@max")] = limit.to_string();
             }

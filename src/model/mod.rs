@@ -3,8 +3,8 @@
 mod bounds;
 pub mod builtin;
 mod mesh;
-mod probe;
 pub mod packed;
+mod probe;
 mod subdivide;
 
 pub use bounds::Bounds;

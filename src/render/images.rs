@@ -16,7 +16,11 @@ pub fn upload(gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, image: &Image, srgb
         Pixels::BuiltIn(name) => {
             let shader = gpu.pipelines.shader(["image:", name].concat().as_bytes(), &[], &|| image_shader(name));
             let mut pass = Attachments::fresh(&slice(&texture.raw, plain, 0, 0)).begin(encoder);
-            pass.set_pipeline(&shader.render(State { fragment: Some("fs"), targets: [Some(plain), None], ..State::default() }));
+            pass.set_pipeline(&shader.render(State {
+                fragment: Some("fs"),
+                targets: [Some(plain), None],
+                ..State::default()
+            }));
             pass.draw(0..3, 0..1);
         }
         Pixels::Decoded(bitmap) => {

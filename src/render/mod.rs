@@ -52,7 +52,8 @@ impl Renderer {
     pub fn draw(&mut self, mut frame: Frame, batches: &mut Batches, canvas: wgpu::webgpu::GpuTexture) -> Stats {
         let size = [frame.uniform.size.x as u32, frame.uniform.size.y as u32];
         let (plain, format) = (self.gpu.plain_format(), self.gpu.format);
-        let canvas = self.gpu.raw.create_texture_from_webgpu_handle(canvas, &Shape::new(size, plain).descriptor(), None);
+        let canvas =
+            self.gpu.raw.create_texture_from_webgpu_handle(canvas, &Shape::new(size, plain).descriptor(), None);
         let is_transparent = frame.background == Some(Vec4::ZERO);
         let mut stats = Stats::default();
         let mut encoder = self.gpu.raw.create_command_encoder(&Default::default());
@@ -90,7 +91,8 @@ impl Renderer {
     /// A cascade is drawn again only when its view or a caster has changed.
     fn shadows(&mut self, encoder: &mut CommandEncoder, frame: &Frame, stats: &mut Stats) {
         let (gpu, shadows) = (&self.gpu, &frame.shadows);
-        let shape = Shape { layers: Some(shadows.cascades.len() as u32), ..Shape::new([shadows.size; 2], SHADOW_DEPTH) };
+        let shape =
+            Shape { layers: Some(shadows.cascades.len() as u32), ..Shape::new([shadows.size; 2], SHADOW_DEPTH) };
         let is_new = match shadows.cascades.len() {
             0 => self.targets.shadows.take().is_some(),
             _ => gpu.ensure(&mut self.targets.shadows, shape),
@@ -105,10 +107,15 @@ impl Renderer {
                 continue;
             }
             let camera = [Camera::NearShadow, Camera::FarShadow][layer];
-            self.targets.set_camera(gpu, camera, &Uniform { clip_from_world: cascade.clip_from_world, ..frame.uniform });
+            self.targets.set_camera(
+                gpu,
+                camera,
+                &Uniform { clip_from_world: cascade.clip_from_world, ..frame.uniform },
+            );
             let (group, offset) = self.targets.group(gpu, Reads::Nothing, camera);
             let map = self.targets.shadows.as_ref().map(|map| slice(&map.raw, SHADOW_DEPTH, 0, layer as u32));
-            let attachments = Attachments { depth: map.as_ref(), clear: Some((Vec4::ZERO, 1.0)), ..Attachments::default() };
+            let attachments =
+                Attachments { depth: map.as_ref(), clear: Some((Vec4::ZERO, 1.0)), ..Attachments::default() };
             let mut pass = attachments.begin(encoder);
             pass.set_bind_group(0, &group, &offset);
             self.residents.draw(gpu, &mut pass, &cascade.draws, Pass::Shadow, stats);
@@ -204,7 +211,8 @@ impl Renderer {
         self.targets.set_camera(gpu, Camera::Cropped, &frame.uniform);
         let (group, offset) = self.targets.group(gpu, Reads::Nothing, Camera::Cropped);
         let [what, place, depth] = self.pick_targets.each_ref().map(view);
-        let attachments = Attachments { colors: [Some(what), Some(place)], depth: Some(depth), ..Attachments::fresh(what) };
+        let attachments =
+            Attachments { colors: [Some(what), Some(place)], depth: Some(depth), ..Attachments::fresh(what) };
         let mut pass = attachments.begin(&mut encoder);
         pass.set_bind_group(0, &group, &offset);
         self.residents.draw(gpu, &mut pass, &frame.opaque, Pass::Pick, &mut Stats::default());

@@ -43,7 +43,12 @@ fn shader(gpu: &Gpu) -> Rc<Shader> {
 }
 
 fn stroke(gpu: &Gpu) -> wgpu::RenderPipeline {
-    shader(gpu).render(State { fragment: Some("fs"), targets: [Some(gpu.format), None], blends: true, ..State::default() })
+    shader(gpu).render(State {
+        fragment: Some("fs"),
+        targets: [Some(gpu.format), None],
+        blends: true,
+        ..State::default()
+    })
 }
 
 pub fn warm(gpu: &Gpu) {
@@ -69,13 +74,21 @@ impl Outliner {
     }
 
     fn bind(&self, gpu: &Gpu, listed: &Buffer, [covers, seeds, result]: [&Texture; 3]) -> wgpu::BindGroup {
-        let [mask, depth, covers, seeds, result] = [&self.mask, &self.depth, covers, seeds, result].map(|t| Bound::View(&t.view));
-        gpu.pipelines.bind(SLOTS, &[Bound::Buffer(&self.steps), Bound::Buffer(listed), mask, depth, covers, seeds, result])
+        let [mask, depth, covers, seeds, result] =
+            [&self.mask, &self.depth, covers, seeds, result].map(|t| Bound::View(&t.view));
+        gpu.pipelines
+            .bind(SLOTS, &[Bound::Buffer(&self.steps), Bound::Buffer(listed), mask, depth, covers, seeds, result])
     }
 }
 
 impl Renderer {
-    pub(super) fn outline(&mut self, encoder: &mut CommandEncoder, frame: &Frame, picture: &TextureView, stats: &mut Stats) {
+    pub(super) fn outline(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        frame: &Frame,
+        picture: &TextureView,
+        stats: &mut Stats,
+    ) {
         let area @ [left, top, width, height] = frame.outlines.area;
         self.grab_depth(encoder, &frame.uniform, Some(area));
         let gpu = &self.gpu;
@@ -96,7 +109,8 @@ impl Renderer {
         let uniform = Uniform { clip_from_world: cropped(&frame.uniform, window), origin, ..frame.uniform };
         self.targets.set_camera(gpu, Camera::Cropped, &uniform);
         let (group, offset) = self.targets.group(gpu, Reads::Grab(0), Camera::Cropped);
-        let mut pass = Attachments { depth: Some(&outliner.depth.view), ..Attachments::fresh(&outliner.mask.view) }.begin(encoder);
+        let mut pass =
+            Attachments { depth: Some(&outliner.depth.view), ..Attachments::fresh(&outliner.mask.view) }.begin(encoder);
         pass.set_viewport(0.0, 0.0, window.z, window.w, 0.0, 1.0);
         pass.set_bind_group(0, &group, &offset);
         self.residents.draw(gpu, &mut pass, &frame.outlines.draws, Pass::Mask, stats);

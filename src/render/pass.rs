@@ -33,7 +33,8 @@ impl<'a> Attachments<'a> {
             LoadOp::Clear(wgpu::Color { r: color.x.into(), g: color.y.into(), b: color.z.into(), a: color.w.into() })
         });
         let ops = Operations { load, store: store(self.drops_color) };
-        let color = |view| wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: self.resolve, ops };
+        let color =
+            |view| wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: self.resolve, ops };
         let colors = self.colors.map(|view| view.map(color));
         let load = self.clear.map_or(LoadOp::Load, |(_, depth)| LoadOp::Clear(depth));
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {

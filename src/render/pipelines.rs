@@ -97,7 +97,8 @@ impl Slot {
             Slot::ExactSampler => BindingType::Sampler(SamplerBindingType::NonFiltering),
             Slot::ShadowSampler => BindingType::Sampler(SamplerBindingType::Comparison),
         };
-        let drawing = if self == Slot::WordTarget { wgpu::ShaderStages::NONE } else { wgpu::ShaderStages::VERTEX_FRAGMENT };
+        let drawing =
+            if self == Slot::WordTarget { wgpu::ShaderStages::NONE } else { wgpu::ShaderStages::VERTEX_FRAGMENT };
         wgpu::BindGroupLayoutEntry { binding, visibility: drawing | wgpu::ShaderStages::COMPUTE, ty, count: None }
     }
 }
@@ -112,7 +113,8 @@ impl Pipelines {
             return layout.clone();
         }
         let entries: Vec<_> = slots.iter().zip(0..).map(|(slot, binding)| slot.entry(binding)).collect();
-        let layout = self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
+        let layout =
+            self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
         self.layouts.borrow_mut().push((slots.to_vec(), layout.clone()));
         layout
     }

@@ -125,7 +125,9 @@ impl Resident {
             },
             // Pushed back a little, to let the wires show.
             Pass::Debug => State { fragment: Some("fs_debug"), slope_bias: -1.0, ..picture },
-            Pass::Wire => State { fragment: Some("fs_wire"), lines: true, culls: false, writes_depth: false, ..picture },
+            Pass::Wire => {
+                State { fragment: Some("fs_wire"), lines: true, culls: false, writes_depth: false, ..picture }
+            }
             Pass::Shadow => State {
                 fragment: (traits.cuts || traits.blends).then_some("fs_shadow"),
                 depth: Some((SHADOW_DEPTH, CompareFunction::Less)),
@@ -133,9 +135,12 @@ impl Resident {
                 ..solid
             },
             Pass::Pick => State { fragment: Some("fs_pick"), targets: [Some(TextureFormat::Rgba32Uint); 2], ..solid },
-            Pass::Mask => {
-                State { fragment: Some("fs_mask"), targets: [Some(TextureFormat::Rgba8Unorm), None], culls: false, ..picture }
-            }
+            Pass::Mask => State {
+                fragment: Some("fs_mask"),
+                targets: [Some(TextureFormat::Rgba8Unorm), None],
+                culls: false,
+                ..picture
+            },
         }
     }
 
@@ -168,13 +173,15 @@ impl Residents {
         let look = &batch.look;
         let geometry = self.share(Rc::as_ptr(&look.mesh).addr(), &mut || Geometry::new(gpu, look));
         let pose_rows = [cast_slice(&look.poses.rows)];
-        let poses = self.share(Rc::as_ptr(&look.poses).addr(), &mut || gpu.buffer_of(&pose_rows, BufferUsages::STORAGE));
+        let poses =
+            self.share(Rc::as_ptr(&look.poses).addr(), &mut || gpu.buffer_of(&pose_rows, BufferUsages::STORAGE));
         let mut textures = Vec::new();
         for (image, srgb) in &look.images {
             let address = Rc::as_ptr(image).addr() + usize::from(*srgb);
             textures.push(self.share(address, &mut || images::upload(gpu, encoder, image, *srgb)));
         }
-        let room = batch.count().next_power_of_two() + if batch.count() > geometry.copies { geometry.copies } else { 0 };
+        let room =
+            batch.count().next_power_of_two() + if batch.count() > geometry.copies { geometry.copies } else { 0 };
         let records = gpu.buffer((room * batch.stride * 4).min(LARGEST_BINDING), BufferUsages::STORAGE);
         gpu.write(&records, 0, cast_slice(&batch.words));
 
@@ -207,9 +214,14 @@ impl Residents {
                 Some(resident) => {
                     for range in uploads {
                         let end = range.end.min(resident.capacity());
-                        let [start, kept, end] = [range.start.min(end), batch.count().min(end), end].map(|at| at * batch.stride);
+                        let [start, kept, end] =
+                            [range.start.min(end), batch.count().min(end), end].map(|at| at * batch.stride);
                         let kept = kept.max(start);
-                        gpu.write(&resident.records, start * 4, cast_slice(batch.words.get(start..kept).unwrap_or_default()));
+                        gpu.write(
+                            &resident.records,
+                            start * 4,
+                            cast_slice(batch.words.get(start..kept).unwrap_or_default()),
+                        );
                         gpu.write(&resident.records, kept * 4, &vec![0; (end - kept) * 4]);
                     }
                 }
@@ -235,7 +247,9 @@ impl Residents {
         for (slot, resident) in self.all.iter().enumerate() {
             let (Some(resident), Some(batch)) = (resident, batches.get(slot)) else { continue };
             let casts = shadows && resident.look.casts_shadow;
-            for (pass, wanted) in [(Pass::Color, true), (Pass::Pick, true), (Pass::Shadow, casts), (Pass::Mask, batch.outlined)] {
+            for (pass, wanted) in
+                [(Pass::Color, true), (Pass::Pick, true), (Pass::Shadow, casts), (Pass::Mask, batch.outlined)]
+            {
                 if wanted {
                     resident.pipeline(gpu, pass);
                 }

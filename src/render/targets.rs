@@ -114,7 +114,8 @@ impl Targets {
             Reads::Grab(number) => (2 + number, &self.shadows, &self.grabs[number], &self.grabbed_depth),
         };
         let group = self.groups[index].get_or_insert_with(|| {
-            let [color, depth] = [color, depth].map(|texture| Bound::View(&texture.as_ref().unwrap_or(&self.blank).view));
+            let [color, depth] =
+                [color, depth].map(|texture| Bound::View(&texture.as_ref().unwrap_or(&self.blank).view));
             let samplers = [Filter::Shadow, Filter::Smooth, Filter::Exact].map(|filter| gpu.sampler(filter));
             let [shadow, smooth, exact] = samplers.each_ref().map(Bound::Sampler);
             let shadows = Bound::View(&shadows.as_ref().unwrap_or(&self.no_shadows).view);

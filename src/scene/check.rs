@@ -158,7 +158,8 @@ impl Checker<'_> {
             }),
             _ => this.part_entry(key, value, OBJECT_KEYS),
         })?;
-        if object.get("model").is_null() && (object.has("model") || self.scene.objects.find(name.as_bytes()).is_none()) {
+        if object.get("model").is_null() && (object.has("model") || self.scene.objects.find(name.as_bytes()).is_none())
+        {
             let others = self.scene.find(name).err().filter(|error| error.message.ends_with('?'));
             let hint = others.as_ref().map_or("", |error| &error.message);
             let message = ["An object needs a model, such as \"box\". ", hint];

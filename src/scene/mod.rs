@@ -145,7 +145,8 @@ impl Scene {
         for (id, source) in changes.entries() {
             if let Some(source) = source.text() {
                 let place = custom.partition_point(|effect| effect.id < *id);
-                custom.insert(place, CustomEffect { id: id.clone(), effect: Effect::parse_custom(source).map(Rc::new) });
+                custom
+                    .insert(place, CustomEffect { id: id.clone(), effect: Effect::parse_custom(source).map(Rc::new) });
             }
         }
         custom

@@ -85,7 +85,8 @@ impl Stage {
         let loaded = dresser.model(object.get("model").text().unwrap_or_default(), "model");
         let is_placeholder = loaded.is_none();
         let asset = loaded.or_else(|| dresser.model("box", "placeholder")).unwrap_or_default();
-        let mut actor = Actor { fit: fit(&asset, object.get("fit")), cost: asset.cost(object), asset, ..Actor::default() };
+        let mut actor =
+            Actor { fit: fit(&asset, object.get("fit")), cost: asset.cost(object), asset, ..Actor::default() };
         // A drive goes on through a change of looks.
         let driving = self.drives.iter().any(|drive| drive.slot == slot);
         let placement = Placement::of(object);
@@ -102,7 +103,8 @@ impl Stage {
         let mut plans = Vec::new();
         for (index, primitive) in asset.model.primitives.iter().enumerate() {
             let clip = clip.filter(|_| primitive.mesh.rig.is_some());
-            let mut plan = dresser.plan(&actor, index, actor.fitted(clip.map_or(primitive.mesh.bounds, |c| c.bounds)))?;
+            let mut plan =
+                dresser.plan(&actor, index, actor.fitted(clip.map_or(primitive.mesh.bounds, |c| c.bounds)))?;
             if let (Some(plan), Some(clip)) = (&mut plan, clip) {
                 actor.drifted |= play(plan, clip, animation, if self.rewinding { 0.0 } else { self.time });
             }
@@ -169,7 +171,8 @@ impl Stage {
             if let Some((outfit, duration, radius)) = marker {
                 let batch = self.batch_for(outfit.look, None);
                 let look = self.batches[batch].look.clone();
-                piece.marker = Some(Box::new(MarkerStyle { _look: look, batch, record: outfit.record, duration, radius }));
+                piece.marker =
+                    Some(Box::new(MarkerStyle { _look: look, batch, record: outfit.record, duration, radius }));
             }
             self.enter(slot, index, piece, outfit.look, &outfit.record);
         }

@@ -146,7 +146,8 @@ impl Stage {
         let (mut grabs, mut run, mut depth_is_stale) = (0, Layer::Opaque, true);
         for draw in &mut frame.see_through {
             let look = &self.batches[draw.batch].look;
-            let wanted = if look.stack.traits.refracts { look.layer != run } else { look.reads_depth() && depth_is_stale };
+            let wanted =
+                if look.stack.traits.refracts { look.layer != run } else { look.reads_depth() && depth_is_stale };
             draw.grab = wanted && (grabs < MOST_GRABS || look.layer == Layer::Haze);
             grabs += usize::from(draw.grab);
             depth_is_stale = depth_is_stale && !draw.grab || look.layer.writes_depth();

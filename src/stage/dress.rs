@@ -144,7 +144,8 @@ impl Dresser<'_> {
         let mut subdivide = false;
 
         let built_in = self.scene.catalogue.effects.iter().map(|(id, effect)| (*id, Some(effect)));
-        for (id, effect) in built_in.chain(self.custom.iter().map(|custom| (custom.id.as_str(), custom.good.as_ref()))) {
+        for (id, effect) in built_in.chain(self.custom.iter().map(|custom| (custom.id.as_str(), custom.good.as_ref())))
+        {
             let set = settings.get("effects").get(id);
             let names = set.get("parts").items();
             let listed = primitive.names().filter(|own| names.iter().any(|name| name.text() == Some(own))).last();
@@ -154,7 +155,8 @@ impl Dresser<'_> {
             if let Some(custom) = self.scene.custom.iter().find(|custom| custom.id == id) {
                 self.uses_custom = true;
                 // The limit is for the source in the document, which may still be compiling.
-                let count = |effect: &Rc<Effect>| effect.images().filter(|p| set.has(&p.name) || !p.default.is_null()).count();
+                let count =
+                    |effect: &Rc<Effect>| effect.images().filter(|p| set.has(&p.name) || !p.default.is_null()).count();
                 let latest = custom.effect.as_ref().map_or(0, count);
                 outfit.images_named += latest.saturating_sub(effect.map_or(0, count));
             }
@@ -189,7 +191,10 @@ impl Dresser<'_> {
             }
         }
         if outfit.images_named > MOST_IMAGES {
-            return Err(Error::limit("16 textures in a stack of effects, 3 of them the renderer's", "Use fewer images"));
+            return Err(Error::limit(
+                "16 textures in a stack of effects, 3 of them the renderer's",
+                "Use fewer images",
+            ));
         }
 
         let look = &mut outfit.look;

@@ -28,7 +28,8 @@ impl Stage {
     /// The pieces that can be driven on: land, and what has grass or a marker; failing those, all that cannot drive.
     fn find_grounds(&self) -> Vec<(usize, usize)> {
         let (mut grounds, mut others) = (Vec::new(), Vec::new());
-        for (slot, object) in self.scene.objects.iter().filter(|entry| entry.1.json.get("driveSpeed").float(0.0) == 0.0) {
+        for (slot, object) in self.scene.objects.iter().filter(|entry| entry.1.json.get("driveSpeed").float(0.0) == 0.0)
+        {
             let is_land = LANDS.contains(&object.json.get("model").text().unwrap_or_default());
             for (index, piece) in self.actors[slot].pieces() {
                 if self.batches[piece.batch].look.layer == Layer::Opaque {

@@ -92,7 +92,9 @@ impl Library {
             return entry;
         }
         let value = match medium {
-            Medium::Model => builtin::model(source).map(|model| Resource::Model(Rc::new(Asset::new(model, Vec::new())))),
+            Medium::Model => {
+                builtin::model(source).map(|model| Resource::Model(Rc::new(Asset::new(model, Vec::new()))))
+            }
             Medium::Image => IMAGES.iter().find(|image| image.0 == source).map(|&(name, alpha_varies)| {
                 let size = [BUILT_IN_IMAGE_SIDE; 2];
                 Resource::Image(Rc::new(Image { pixels: Pixels::BuiltIn(name), size, alpha_varies }))

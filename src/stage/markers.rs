@@ -49,7 +49,9 @@ impl Stage {
             }
         }
         let Some((primitive, normal, _)) = best else {
-            return Err(Error::invalid(&["It shows no marker. Add the \"marker\" effect."]).under(object).under("objects"));
+            return Err(Error::invalid(&["It shows no marker. Add the \"marker\" effect."])
+                .under(object)
+                .under("objects"));
         };
         self.mark(slot, primitive, point, normal.normalize_or(Vec3::Y));
         Ok(())

@@ -182,7 +182,9 @@ impl Core {
             "scene" => return Ok(stage.scene.to_json()),
             "setting" => return Ok(stage.scene.settings.get(object).clone()),
             "object" => return Ok(stage.scene.objects[stage.scene.find(object)?].json.clone()),
-            "objectNames" => return Ok(Json::List(stage.scene.objects.iter().map(|o| o.1.name.as_str().into()).collect())),
+            "objectNames" => {
+                return Ok(Json::List(stage.scene.objects.iter().map(|o| o.1.name.as_str().into()).collect()));
+            }
             "camera" => return Ok(stage.camera.orbit.to_json()),
             "inspect" => return stage.inspect(object),
             "project" => return stage.project(first, self.viewport),

@@ -153,7 +153,10 @@ export class Engine implements Watcher {
     if (!pixels.every((side) => side >= 1 && side <= MAX_SIDE)) {
       throw new ShaderyardError("limit", `A picture may be 1 to ${MAX_SIDE} px a side. Ask for a size within that.`);
     }
-    const canvas = Object.assign((this.#offscreen ??= new OffscreenCanvas(1, 1)), { width: pixels[0], height: pixels[1] });
+    const canvas = Object.assign((this.#offscreen ??= new OffscreenCanvas(1, 1)), {
+      width: pixels[0],
+      height: pixels[1],
+    });
     this.session.use((core) => core.advance(0, 0, this.paused));
     this.#draw(configure(canvas, connection).getCurrentTexture(), pixels, transparent);
     return canvas;

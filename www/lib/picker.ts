@@ -67,7 +67,9 @@ export class Picker {
     // The pick is drawn now, with this moment's camera. Only its answer queues.
     const words = this.read([details.x, details.y]);
     // A view that is gone or has failed has already said so.
-    this.#clicks = Promise.all([words, this.#clicks]).then(([words]) => this.choose(words, details), noop).catch(noop);
+    this.#clicks = Promise.all([words, this.#clicks])
+      .then(([words]) => this.choose(words, details), noop)
+      .catch(noop);
   }
 
   /** Fires `pick` and, unless that is prevented, does what a click does. `place` is a pick's words, or [object, part]. */

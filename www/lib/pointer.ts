@@ -28,7 +28,8 @@ export function listen(
     return setting === true || (setting && setting[kind] !== false);
   };
   const move = ({ orbit = [0, 0], pan = [0, 0], zoom = 0 }: Movement) => {
-    const scaled = (kind: keyof Movement, by: Point) => by.map((px) => (allows(kind) ? px / engine.surface.size[1] : 0));
+    const scaled = (kind: keyof Movement, by: Point) =>
+      by.map((px) => (allows(kind) ? px / engine.surface.size[1] : 0));
     const [orbitX, orbitY, panX, panY] = [...scaled("orbit", orbit), ...scaled("pan", pan)];
     engine.session.use((core) => core.gesture(orbitX, orbitY, panX, panY, allows("zoom") ? zoom : 0, down.size > 0));
     engine.invalidate();
@@ -38,8 +39,10 @@ export function listen(
     const { paddingLeft, paddingTop } = getComputedStyle(canvas);
     return [event.offsetX - parseFloat(paddingLeft), event.offsetY - parseFloat(paddingTop)];
   };
-  const on = <Type extends keyof HTMLElementEventMap>(type: Type, listener: (event: HTMLElementEventMap[Type]) => void) =>
-    canvas.addEventListener(type, listener, { signal, passive: false });
+  const on = <Type extends keyof HTMLElementEventMap>(
+    type: Type,
+    listener: (event: HTMLElementEventMap[Type]) => void,
+  ) => canvas.addEventListener(type, listener, { signal, passive: false });
 
   on("pointerdown", (event) => {
     if (event.isTrusted) canvas.setPointerCapture(event.pointerId);
@@ -56,7 +59,8 @@ export function listen(
     down.set(event.pointerId, point);
     const step: Point = [point[0] - before[0], point[1] - before[1]];
     const other = [...down].find(([id]) => id !== event.pointerId)?.[1];
-    if (other) move({ pan: [step[0] / 2, step[1] / 2], zoom: Math.log((gap(before, other) + 1) / (gap(point, other) + 1)) });
+    if (other)
+      move({ pan: [step[0] / 2, step[1] / 2], zoom: Math.log((gap(before, other) + 1) / (gap(point, other) + 1)) });
     else move(event.buttons & 6 || event.shiftKey || event.ctrlKey || event.metaKey ? { pan: step } : { orbit: step });
     if (event.pointerType !== "touch") picker.hover(point);
   });

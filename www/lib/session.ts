@@ -57,7 +57,7 @@ export class Session {
     if (first) this.#queue.push(first);
     const tape = this.#disposed ? undefined : (this.use((core) => core.events()) as Tape | undefined);
     if (tape) this.#queue = this.#queue.concat(fromTape<[string, unknown][]>(tape));
-    for (let event; !this.#disposed && (event = this.#queue.shift()); ) {
+    for (let event; !this.#disposed && (event = this.#queue.shift());) {
       const [type, detail] = event;
       if (type === "want") this.#want(detail as string);
       else if (type === "release") this.#release(detail as string);
@@ -156,7 +156,10 @@ export class Session {
   #provide(key: string, { images, model }: Decoded): void {
     const [medium, source] = split(key);
     if ((medium === "model") !== !!model) {
-      throw new ShaderyardError("asset", `"${source}" is ${model ? "a model" : "an image"}. Name another ${medium} here.`);
+      throw new ShaderyardError(
+        "asset",
+        `"${source}" is ${model ? "a model" : "an image"}. Name another ${medium} here.`,
+      );
     }
     const tape = toTape(model?.description);
     this.use((core) => {

@@ -13,7 +13,12 @@ const claims = new WeakMap<Canvas, { count: number; restore(): void }>();
 export function configure(canvas: Canvas, { device, format }: Connection): GPUCanvasContext {
   const context = canvas.getContext("webgpu") as GPUCanvasContext | null;
   if (!context) throw new ShaderyardError("unsupported", "This canvas already has another context. Use a new canvas.");
-  context.configure({ device, format, viewFormats: [`${format}-srgb` as GPUTextureFormat], alphaMode: "premultiplied" });
+  context.configure({
+    device,
+    format,
+    viewFormats: [`${format}-srgb` as GPUTextureFormat],
+    alphaMode: "premultiplied",
+  });
   return context;
 }
 
@@ -95,7 +100,9 @@ export class Surface {
     if (!element?.clientWidth) return;
     const style = getComputedStyle(element);
     const spare = (side: "Left" | "Right" | "Top" | "Bottom") =>
-      style.boxSizing === "border-box" ? parseFloat(style[`padding${side}`]) + parseFloat(style[`border${side}Width`]) : 0;
+      style.boxSizing === "border-box"
+        ? parseFloat(style[`padding${side}`]) + parseFloat(style[`border${side}Width`])
+        : 0;
     const width = parseFloat(style.width) - spare("Left") - spare("Right");
     const height = parseFloat(style.height) - spare("Top") - spare("Bottom");
     if (!(width > 0 && height > 0) || (width === this.#size[0] && height === this.#size[1])) return;
@@ -115,7 +122,10 @@ export class Surface {
     }
     const watchRatio = () => {
       const changed = () => (watchRatio(), this.#changed());
-      matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", changed, { once: true, signal: this.#stop });
+      matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", changed, {
+        once: true,
+        signal: this.#stop,
+      });
     };
     watchRatio();
   }

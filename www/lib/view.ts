@@ -84,7 +84,8 @@ export class View extends EventTarget {
     const prefersStill = this.#engine.surface.element && matchMedia("(prefers-reduced-motion: reduce)").matches;
     this.#engine.paused = options.paused ?? !!prefersStill;
     this.configure(options);
-    for (const [type, listener] of Object.entries(options.on ?? {})) this.addEventListener(type, listener as EventListener);
+    for (const [type, listener] of Object.entries(options.on ?? {}))
+      this.addEventListener(type, listener as EventListener);
   }
 
   override addEventListener<Type extends keyof T.ViewEvents | (string & {})>(
@@ -195,7 +196,11 @@ export class View extends EventTarget {
   }
 
   /** Decodes a model or an image for `asset:NAME`, in place of any earlier one of that name. */
-  async addAsset(name: string, source: T.AssetSource, options: { signal?: AbortSignal } = {}): Promise<T.ModelInfo | undefined> {
+  async addAsset(
+    name: string,
+    source: T.AssetSource,
+    options: { signal?: AbortSignal } = {},
+  ): Promise<T.ModelInfo | undefined> {
     const signal = AbortSignal.any([this.#life.signal, options.signal ?? this.#life.signal]);
     const emit = (type: string, detail: unknown) => this.#emit(type, detail);
     const given = source instanceof Object && Symbol.iterator in source ? [...source] : source;
@@ -348,7 +353,9 @@ export class View extends EventTarget {
 
   /** Frees everything. Safe to call twice. */
   dispose(): void {
-    this.#life.abort(this.#failure ?? new ShaderyardError("disposed", "This view has been disposed of. Mount a new one."));
+    this.#life.abort(
+      this.#failure ?? new ShaderyardError("disposed", "This view has been disposed of. Mount a new one."),
+    );
     this.#incoming?.dispose();
     this.#assets.clear();
     this.#given.clear();

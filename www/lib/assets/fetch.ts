@@ -24,7 +24,8 @@ export async function fetchFile(
   if (url.protocol === "data:") return { blob: fromDataUrl(address, refuse), name: "" };
 
   if (fromLink && (url.origin !== globalThis.location?.origin || url.protocol === "blob:")) {
-    if (url.protocol !== "https:") throw refuse("was left out: a link may name only https:, data: and this site's URLs.");
+    if (url.protocol !== "https:")
+      throw refuse("was left out: a link may name only https:, data: and this site's URLs.");
     if (allowOrigin && !(await allowOrigin(url.origin))) throw refuse("was left out: its site was not allowed.");
   }
   const failed = (cause: string) => (error: unknown) => Promise.reject(signal?.aborted ? error : refuse(cause));
@@ -36,7 +37,7 @@ export async function fetchFile(
   const total = Number(response.headers.get("content-length"));
   const reader = response.body?.getReader();
   const chunks: BlobPart[] = [];
-  for (let loaded = 0; reader; ) {
+  for (let loaded = 0; reader;) {
     if (Math.max(loaded, total) > MAX_BYTES) {
       await reader.cancel();
       throw new ShaderyardError("limit", refuse("is past the limit of 512 MB. Use a smaller file.").message);

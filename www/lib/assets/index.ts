@@ -35,7 +35,8 @@ export async function decode(source: AssetSource, wanted: Wanted): Promise<Decod
   if (entries.length === 1) {
     const [[path, file]] = entries;
     const format = await identify(file, path);
-    if (IMAGE_FORMATS.includes(format) && medium !== "model") return { images: [await decodeImage(file, path, signal)] };
+    if (IMAGE_FORMATS.includes(format) && medium !== "model")
+      return { images: [await decodeImage(file, path, signal)] };
     if (!MODEL_FORMATS.includes(format) || medium === "image") throw wrongFormat(path, format, medium ?? "file");
   }
 

@@ -17,5 +17,7 @@ export async function loadPreset(name: string): Promise<Scene> {
 
 /** Every preset's scene, by name. */
 export async function getPresets(): Promise<Record<string, Scene>> {
-  return Object.fromEntries(await Promise.all(Object.keys(PRESETS).map(async (name) => [name, await loadPreset(name)])));
+  return Object.fromEntries(
+    await Promise.all(Object.keys(PRESETS).map(async (name) => [name, await loadPreset(name)])),
+  );
 }
