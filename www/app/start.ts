@@ -1,20 +1,35 @@
-import { signal } from "@preact/signals";
+import { batch, signal } from "@preact/signals";
 import { mount, type View } from "shaderyard";
+import { closeDialog } from "./shell/dialogs.ts";
+import { drawer, stageOverlay } from "./slots.ts";
 import { importing } from "./state/assets.ts";
 import { messageOf, notify, report } from "./state/notices.ts";
 import { openAddress } from "./state/open.ts";
-import { followClock, paused } from "./state/playback.ts";
+import { followClock, paused, showMoveHandles, showStats } from "./state/playback.ts";
 import { loadPresetNames } from "./state/presets.ts";
 import { loadSchemas } from "./state/schemas.ts";
-import { recoverRescueCopies, watchForChanges } from "./state/session.ts";
-import { assetRevision, attachView, errorHandlers } from "./state/store.ts";
+import { identity, leaveRescueCopy, recoverRescueCopies, watchForChanges } from "./state/session.ts";
+import { assetRevision, attachView, errorHandlers, view } from "./state/store.ts";
+import { allowOrigin } from "./state/trust.ts";
 
 /** Why there is no view: usually that the browser has no WebGPU. */
 export const startFailure = signal<string | null>(null);
 
+/** The view has ended. This is the last moment at which its document can be read. */
+function stop(error: Error): void {
+  leaveRescueCopy();
+  batch(() => {
+    closeDialog();
+    showStats.value = showMoveHandles.value = false;
+    view.value = identity.value = drawer.value = stageOverlay.value = null;
+    startFailure.value = `${error.message} Your work is saved.`;
+  });
+}
+
 function showMessages(live: View): void {
   live.addEventListener("error", ({ detail }) => {
-    if (![...errorHandlers].some((handle) => handle(detail))) report(detail);
+    if (live.failed) stop(detail);
+    else if (![...errorHandlers].some((handle) => handle(detail))) report(detail);
   });
   live.addEventListener("warning", ({ detail }) => {
     assetRevision.value++;
@@ -30,16 +45,19 @@ function showMessages(live: View): void {
 
 /** Mounts the one view that the page has, and opens what the address names. */
 export async function start(canvas: HTMLCanvasElement): Promise<void> {
+  addEventListener("popstate", () => {
+    if (view.value) void openAddress();
+    else if (startFailure.value) location.reload();
+  });
   try {
     const [live] = await Promise.all([
-      mount(canvas, { scene: { version: 1, objects: {} }, paused: paused.value }),
+      mount(canvas, { scene: { version: 1, objects: {} }, paused: paused.value, allowOrigin }),
       recoverRescueCopies(),
     ]);
     attachView(live);
     followClock(live);
     watchForChanges(live);
     showMessages(live);
-    addEventListener("popstate", () => void openAddress());
     await Promise.all([loadSchemas(), openAddress(), loadPresetNames()]);
   } catch (error) {
     startFailure.value = messageOf(error);

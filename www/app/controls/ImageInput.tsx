@@ -25,6 +25,7 @@ export function sourceTitle(source: string): string {
 export function ImageInput({ label, value, fallback, onChange }: ImageInputProps): JSX.Element {
   const own = assetNames.value.filter(isImageName);
   const sources = new Set([...own.map((name) => ASSET_PREFIX + name), ...(settingSchemas.value?.images ?? [])]);
+  if (fallback) sources.add("none");
   if (value !== null) sources.add(value);
   const options: Option[] = [
     ["", fallback ? `Default (${sourceTitle(fallback)})` : "None"],

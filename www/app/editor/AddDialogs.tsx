@@ -1,22 +1,24 @@
 import type { JSX } from "preact";
 import { Dialog } from "../controls/Dialog.tsx";
 import { Icon } from "../controls/Icon.tsx";
+import { Prose } from "../controls/Prose.tsx";
 import { closeDialog } from "../shell/dialogs.ts";
 import { addEffectActions } from "../slots.ts";
 import { chooseAndOpenFiles } from "../state/files.ts";
 import { recordAt } from "../state/json.ts";
-import { addObject } from "../state/objects.ts";
+import { addEffect, addObject } from "../state/objects.ts";
 import { effectSchemas, settingSchemas, titleOf } from "../state/schemas.ts";
-import { currentName, currentObject, currentPart, currentPath, setValue } from "../state/store.ts";
+import { currentName, currentObject, currentPart, currentPath } from "../state/store.ts";
 
-const firstSentence = (text: string): string => text.split(/(?<=\.)\s/, 1)[0] ?? "";
+/** Whole sentences, up to the first that ends past 30 characters. */
+const summaryOf = (text: string): string => /^.{30,}?\.(?=\s|$)/s.exec(text)?.[0] ?? text;
 
 export function AddEffectDialog(): JSX.Element {
   const path = currentPath.value;
   const present = Object.keys(recordAt(currentObject.value, [...path.slice(2), "effects"]));
   const add = (id: string): void => {
     closeDialog();
-    setValue([...path, "effects", id], {});
+    addEffect(id, effectSchemas.value.get(id)!);
   };
   return (
     <Dialog title={`Add an effect to “${currentPart.value ?? currentName.value}”`} wide onClose={closeDialog}>
@@ -24,7 +26,7 @@ export function AddEffectDialog(): JSX.Element {
         {[...effectSchemas.value].map(([id, { title, description }]) => (
           <button key={id} type="button" disabled={present.includes(id)} onClick={() => add(id)}>
             <b>{title || id}</b>
-            <span>{present.includes(id) ? "Already added." : firstSentence(description)}</span>
+            <span>{present.includes(id) ? "Already added." : <Prose text={summaryOf(description)} />}</span>
           </button>
         ))}
       </div>

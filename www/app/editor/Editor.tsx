@@ -1,8 +1,10 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
+import { Prose } from "../controls/Prose.tsx";
 import { explained } from "../controls/Row.tsx";
 import { Tabs } from "../controls/Tabs.tsx";
 import { identity } from "../state/session.ts";
+import { isSwitching } from "../state/store.ts";
 import { ObjectEditor } from "./ObjectEditor.tsx";
 import { ObjectList } from "./ObjectList.tsx";
 import { WorldEditor } from "./WorldEditor.tsx";
@@ -16,14 +18,14 @@ function Explanation(): JSX.Element {
   return (
     <p class={label ? "explanation" : "explanation idle"} aria-hidden="true">
       {label && <b>{label}. </b>}
-      {help}
+      <Prose text={help} />
     </p>
   );
 }
 
 export function Editor(): JSX.Element {
   return (
-    <section class="editor" id="editor" aria-labelledby="editor-title" tabIndex={-1}>
+    <section class="editor" id="editor" aria-labelledby="editor-title" tabIndex={-1} inert={isSwitching.value}>
       <h2 id="editor-title" class="visually-hidden">
         Editor
       </h2>

@@ -4,6 +4,7 @@ import type { Param, Schema } from "shaderyard";
 import { Card } from "../controls/Card.tsx";
 import { IconButton } from "../controls/Icon.tsx";
 import { ParamRows } from "../controls/ParamRow.tsx";
+import { Prose } from "../controls/Prose.tsx";
 import { Row } from "../controls/Row.tsx";
 import { effectActions } from "../slots.ts";
 import { DEBUG_VIEWS } from "../stage/debugViews.ts";
@@ -57,7 +58,9 @@ function HowItWorks({ schema }: { schema: Schema }): JSX.Element {
   return (
     <details class="how">
       <summary>How it works</summary>
-      <p>{schema.description}</p>
+      <p>
+        <Prose text={schema.description} />
+      </p>
       {views.length > 0 && (
         <div class="chips">
           <span>See</span>

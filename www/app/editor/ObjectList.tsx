@@ -6,14 +6,14 @@ import { openDialog } from "../shell/dialogs.ts";
 import { recordAt } from "../state/json.ts";
 import { selectObject } from "../state/objects.ts";
 import { effectSchemas } from "../state/schemas.ts";
-import { currentName, currentObject, liveView, objectNames } from "../state/store.ts";
+import { currentName, currentObject, ifPresent, objectNames } from "../state/store.ts";
 
 const ROW_HEIGHT = 30;
 /** The half row shows that there is more. */
 const ROWS_IN_SIGHT = 4.5;
 
 function effectTitles(name: string): string {
-  const object = name === currentName.value ? currentObject.value : liveView().object(name);
+  const object = name === currentName.value ? currentObject.value : ifPresent((live) => live.object(name));
   return Object.keys(recordAt(object, ["effects"]))
     .map((id) => effectSchemas.value.get(id)?.title ?? id)
     .join(", ");

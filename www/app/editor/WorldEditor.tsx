@@ -40,14 +40,15 @@ function BackgroundCard(): JSX.Element {
 
 function CameraCard(): JSX.Element {
   const written = settings.value.camera;
+  const isWritten = ["target", "distance"].every((key) => valueAt(written, [key]) !== undefined);
   const live = liveView().camera;
   return (
     <Card title="Camera">
       {settingSchemas.value?.camera.params.map((param) => {
         const value = valueAt(written, [param.name]);
-        // An automatic camera is written out whole, or one slider would send the others to their defaults.
+        // An automatic camera is written out whole, so that the document gives the picture that is being tuned.
         const set = (next: unknown, gesture: unknown): boolean =>
-          setValue(["camera"], { ...(written ? {} : cameraAsSeen()), [param.name]: next }, gesture);
+          setValue(["camera"], { ...(!isWritten && cameraAsSeen()), [param.name]: next }, gesture);
         const shown = { ...param, default: valueAt(live, [param.name]) ?? param.default } as typeof param;
         return <ParamRow key={param.name} param={shown} value={value} onChange={set} />;
       })}

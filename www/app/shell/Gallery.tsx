@@ -9,10 +9,10 @@ import { view } from "../state/store.ts";
 function Thumbnail({ name }: { name: string }): JSX.Element {
   const picture = thumbnailOf(name);
   const open = (event: MouseEvent): void => {
-    // With a modifier it is an ordinary link, to a new tab or window.
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    // With a modifier, or with no view to load it into, it is an ordinary link.
+    if (!view.value || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    if (view.value) void openPreset(name);
+    void openPreset(name);
   };
   return (
     <li>

@@ -4,7 +4,7 @@ import { Icon, IconButton } from "../controls/Icon.tsx";
 import logo from "../logo.svg";
 import { copyLink } from "../share/copy.ts";
 import { identity, saveState } from "../state/session.ts";
-import { undoStack } from "../state/store.ts";
+import { isSwitching, undoStack } from "../state/store.ts";
 import { openDialog } from "./dialogs.ts";
 import { toggleTheme } from "./theme.ts";
 
@@ -25,6 +25,7 @@ function SceneButton(): JSX.Element {
 
 export function Header(): JSX.Element {
   const { canUndo, canRedo } = undoStack;
+  const isReady = identity.value !== null && !isSwitching.value;
   return (
     <header class="masthead">
       <button type="button" class="button skip" onClick={() => document.getElementById("editor")?.focus()}>
@@ -35,7 +36,7 @@ export function Header(): JSX.Element {
         <span>Shaderyard</span>
       </h1>
       <p class="tagline">Game shader effects to tune, share and embed</p>
-      <fieldset class="tools" disabled={!identity.value} aria-label="Document">
+      <fieldset class="tools" disabled={!isReady} aria-label="Document">
         <SceneButton />
         <IconButton
           icon="undo"
@@ -56,7 +57,7 @@ export function Header(): JSX.Element {
         <IconButton icon="theme" label="Switch between light and dark" onClick={toggleTheme} />
         <IconButton icon="help" label="Help and shortcuts" shortcut="?" onClick={() => (openDialog.value = "help")} />
       </div>
-      <fieldset class="ways-out" disabled={!identity.value} aria-label="Share">
+      <fieldset class="ways-out" disabled={!isReady} aria-label="Share">
         <button type="button" class="button" onClick={() => (openDialog.value = "export")}>
           <Icon name="export" /> <span>Export</span>
         </button>

@@ -2,7 +2,7 @@ import { copyLink } from "../share/copy.ts";
 import { deleteObject, duplicateObject, frameObject } from "../state/objects.ts";
 import { paused, setPaused, showMoveHandles, showStats } from "../state/playback.ts";
 import { identity } from "../state/session.ts";
-import { undoStack } from "../state/store.ts";
+import { isSwitching, undoStack } from "../state/store.ts";
 import { openDialog } from "./dialogs.ts";
 
 interface Shortcut {
@@ -43,6 +43,7 @@ function belongsTo(target: Element, combo: string): boolean {
 export function listenForShortcuts(): void {
   addEventListener("keydown", (event) => {
     if (event.defaultPrevented || event.altKey || !identity.value || document.querySelector("dialog[open]")) return;
+    if (isSwitching.value) return;
     const combo = comboOf(event);
     const shortcut = SHORTCUTS.find(({ keys }) => keys.includes(combo));
     if (!shortcut || belongsTo(event.target as Element, combo)) return;

@@ -16,7 +16,7 @@ const moved = (point: Point, axis: number, metres: number): Point =>
 /** How many pixels right and down a point goes for each metre along an axis. */
 function pixelsPerMetre(point: Point, axis: number): [number, number] {
   const live = liveView();
-  const probe = (live.camera.distance ?? 10) / 100;
+  const probe = live.camera.distance / 100;
   const [from, to] = [live.project(point), live.project(moved(point, axis, probe))];
   return [(to.x - from.x) / probe, (to.y - from.y) / probe];
 }

@@ -62,7 +62,7 @@ function Poster(): JSX.Element | null {
       {picture && <img src={picture} alt="" />}
       {startFailure.value && (
         <div class="stage-note failure" role="alert">
-          <h2>This browser cannot show the scene</h2>
+          <h2>The scene cannot be shown</h2>
           <p>{startFailure.value}</p>
         </div>
       )}

@@ -8,6 +8,8 @@ export interface SceneEntry {
   title: string;
   /** The preset that it started from. */
   preset?: string;
+  /** It started from a link, and keeps a link's limits on what it may fetch. */
+  isShared?: boolean;
   /** Milliseconds since 1970. It also tells whether another tab has written since we read. */
   saved: number;
 }

@@ -1,9 +1,18 @@
 // The editor's commands on objects.
-import { freeName, type Json } from "./json.ts";
+import type { Schema } from "shaderyard";
+import { freeName, type Json, valueAt } from "./json.ts";
 import { notify } from "./notices.ts";
-import { currentName, currentObject, liveView, objectNames, patch, setValue, showObject, undoStack } from "./store.ts";
-
-type Vector = [number, number, number];
+import {
+  currentName,
+  currentObject,
+  currentPath,
+  liveView,
+  objectNames,
+  patch,
+  setValue,
+  showObject,
+  undoStack,
+} from "./store.ts";
 
 /** Three decimals are a millimetre, and keep links short. */
 export const tidy = (value: number): number => Math.round(value * 1000) / 1000;
@@ -16,13 +25,13 @@ export function selectObject(name: string): void {
 /** Adds an object on the ground at the middle of the picture, and gives its name. */
 export function addObject(wanted: string, object: Json, group?: unknown): string | null {
   const live = liveView();
-  const [x = 0, , z = 0] = live.camera.target ?? [];
+  const [x, , z] = live.camera.target;
   const name = freeName(wanted, objectNames.value);
   const ground = live.heightAt(x, z) ?? 0;
   const step = group ?? {};
   if (!setValue(["objects", name], { position: [x, ground, z].map(tidy), ...object }, step)) return null;
   // Plain shapes are centred on their origin, and would be half buried.
-  const sunk = ground - (live.inspect(name)?.bounds.min[1] ?? ground);
+  const sunk = ground - live.inspect(name).bounds.min[1];
   if (sunk > 0.01 && object.fit === undefined) {
     setValue(["objects", name, "position"], [x, ground + sunk, z].map(tidy), step);
   }
@@ -33,9 +42,9 @@ export function addObject(wanted: string, object: Json, group?: unknown): string
 export function duplicateObject(): void {
   const [name, object] = [currentName.value, currentObject.value];
   if (name === null || !object) return;
-  const bounds = liveView().inspect(name)?.bounds;
+  const { bounds } = liveView().inspect(name);
   const [x = 0, y = 0, z = 0] = object.position ?? [];
-  const width = bounds ? bounds.max[0] - bounds.min[0] : 1;
+  const width = bounds.max[0] - bounds.min[0];
   const copy = freeName(name, objectNames.value);
   if (setValue(["objects", copy], { ...object, position: [tidy(x + width * 1.1), y, z] })) selectObject(copy);
 }
@@ -59,14 +68,24 @@ export function deleteObject(): void {
   notify(`Deleted “${name}”.`, "info", { label: "Undo", run: () => undoStack.undo() });
 }
 
+/** Adds an effect to the current object or part, with whatever it needs to be seen at once. */
+export function addEffect(id: string, { kind, needsMap }: Schema): void {
+  const [name, object, path] = [currentName.value, currentObject.value, currentPath.value];
+  if (name === null) return;
+  const hasMap = [[], path.slice(2)].some((owner) => valueAt(object, [...owner, "material", "map"]) !== undefined);
+  const isBare = needsMap && !hasMap && !liveView().inspect(name).textured;
+  if (!setValue(path, { effects: { [id]: {} }, ...(isBare && { material: { map: "checker" } }) })) return;
+  if (isBare) notify("This effect moves a texture, so the object was given one. Change it under Material.");
+  if (kind === "marker") notify("Click the object to play the marker.");
+}
+
 /** Moves the camera so that the object fills the picture. */
 export function frameObject(name = currentName.value, group?: unknown): void {
   const live = liveView();
-  const bounds = name === null ? undefined : live.inspect(name)?.bounds;
-  if (!bounds) return;
-  const [low, high] = [bounds.min as Vector, bounds.max as Vector];
+  if (name === null) return;
+  const { min: low, max: high } = live.inspect(name).bounds;
   const radius = Math.max(Math.hypot(high[0] - low[0], high[1] - low[1], high[2] - low[2]) / 2, 0.01);
-  const { yaw = 30, pitch = 25, fov = 45 } = live.camera;
+  const { yaw, pitch, fov } = live.camera;
   const narrowness = Math.min(1, live.canvas.width / live.canvas.height);
   const halfAngle = Math.atan(Math.tan((fov * Math.PI) / 360) * narrowness);
   const target = low.map((value, axis) => tidy((value + high[axis]!) / 2));

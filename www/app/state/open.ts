@@ -7,8 +7,8 @@ import { report } from "./notices.ts";
 import { seek, setDebugView } from "./playback.ts";
 import { FRONT_PAGE, presetTitle } from "./presets.ts";
 import { beginSession, flush, type Identity, identity, touch } from "./session.ts";
-import { adoptScene, liveView } from "./store.ts";
-import { consentQuestion, screenScene } from "./trust.ts";
+import { adoptScene, isSwitching, liveView } from "./store.ts";
+import { allowOriginsOf, consentQuestion, screenScene } from "./trust.ts";
 
 type Entry = "push" | "replace";
 
@@ -27,14 +27,22 @@ export const isLoading = signal(true);
 let goodAddress = "";
 let latestAttempt = 0;
 
+/** The open scene, from the start of a load until some scene is adopted. */
+let interrupted: Scene | undefined;
+let loadsBegun = 0;
+
 async function show(opening: Opening, entry: Entry, isWanted: () => boolean): Promise<void> {
   const live = liveView();
   for (const [name, source] of opening.files ?? []) await addAsset(name, source).catch(report);
   await flush();
   if (!isWanted()) return;
+  interrupted ??= live.scene;
+  isSwitching.value = true;
+  loadsBegun++;
   await live.load(opening.source);
   if (!isWanted()) return;
   const scene = live.scene;
+  [interrupted, loadsBegun] = [undefined, 0];
   beginSession(opening.identity, opening.stored);
   adoptScene(scene);
   assetNames.value = namedAssets(scene);
@@ -46,21 +54,31 @@ async function show(opening: Opening, entry: Entry, isWanted: () => boolean): Pr
   if (opening.fragment === undefined) touch(!opening.stored);
 }
 
+/** Goes back to the open scene after an attempt has come to nothing. */
+async function resume(ownLoads: number): Promise<void> {
+  // A failed load leaves the old scene, but an earlier one that this attempt overtook may have replaced it.
+  if (interrupted && loadsBegun > ownLoads) await liveView().load({ scene: interrupted }).catch(report);
+  [interrupted, loadsBegun] = [undefined, 0];
+  isSwitching.value = false;
+}
+
 /** Resolves to false if the scene could not be opened or the user declined it. The latest call wins. */
 async function attempt(entry: Entry, prepare: () => Opening | null | Promise<Opening | null>): Promise<boolean> {
   const number = ++latestAttempt;
   const isWanted = (): boolean => number === latestAttempt;
+  let opening: Opening | null = null;
   consentQuestion.value?.answer("cancel");
   isLoading.value = true;
   try {
     await flush();
-    const opening = await prepare();
+    opening = await prepare();
     if (opening) await show(opening, entry, isWanted);
     return opening !== null || !isWanted();
   } catch (error) {
     if (isWanted()) report(error);
     return !isWanted();
   } finally {
+    if (isWanted()) await resume(opening ? 1 : 0);
     if (isWanted()) isLoading.value = false;
   }
 }
@@ -71,9 +89,12 @@ const presetOpening = (preset: string, fragment = `#preset=${encodeURIComponent(
   fragment,
 });
 
-function keptOpening(stored: KeptScene): Opening {
-  const { id, title, preset } = stored.entry;
-  return { identity: { id, title, preset }, source: { scene: stored.scene }, files: stored.files, stored };
+async function keptOpening(stored: KeptScene): Promise<Opening> {
+  const { entry, scene, files } = stored;
+  const { id, title, preset, isShared } = entry;
+  await allowOriginsOf(scene);
+  const source = isShared ? { link: await encodeLink(scene) } : { scene };
+  return { identity: { id, title, preset, isShared }, source, files, stored };
 }
 
 export const openPreset = (preset: string): Promise<boolean> => attempt("push", () => presetOpening(preset));
@@ -104,7 +125,8 @@ async function addressOpening(): Promise<Opening | null> {
   // An entry that has an identity was opened here before, and so allowed.
   const allowed = known ? scene : await screenScene(scene);
   if (!allowed) return null;
-  const opened = known ?? { id: newId(), title: "Shared scene" };
+  const opened = known ?? { id: newId(), title: "Shared scene", isShared: true };
+  await allowOriginsOf(allowed);
   if (allowed === scene) return { identity: opened, source: { link: fragment }, fragment };
   const link = await encodeLink(allowed);
   return { identity: opened, source: { link }, fragment: link };

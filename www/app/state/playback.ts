@@ -16,7 +16,6 @@ export const showMoveHandles = signal(false);
 export function setPaused(value: boolean): void {
   if (value) liveView().pause();
   else liveView().play();
-  paused.value = value;
 }
 
 export function seek(seconds: number): void {
@@ -32,7 +31,7 @@ export function setDebugView(value: DebugView): void {
 export function followClock(live: View): void {
   live.addEventListener("frame", () => {
     time.value = live.time;
-    paused.value = live.paused;
     frameCount.value++;
   });
+  for (const type of ["play", "pause"]) live.addEventListener(type, () => (paused.value = live.paused));
 }

@@ -4,7 +4,7 @@ import { titleOf } from "./schemas.ts";
 
 export const FRONT_PAGE = "skirmish";
 
-/** What to try in each preset, in the gallery's order. A preset that is not here comes last, with the general hint. */
+/** What to try in each preset. One that is not here gets the general hint. */
 const HINTS = new Map([
   ["skirmish", "Click a tank, then click the ground to send it there."],
   ["meadow", "Sweep the pointer through the grass."],
@@ -46,7 +46,5 @@ const thumbnails = import.meta.glob<string>("../thumbnails/*.webp", {
 export const thumbnailOf = (name?: string): string | undefined => thumbnails[`../thumbnails/${name}.webp`];
 
 export async function loadPresetNames(): Promise<void> {
-  const order = [...HINTS.keys()];
-  const place = (name: string): number => (HINTS.has(name) ? order.indexOf(name) : order.length);
-  presetNames.value = Object.keys(await getPresets()).sort((a, b) => place(a) - place(b));
+  presetNames.value = Object.keys(await getPresets());
 }

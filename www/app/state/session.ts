@@ -5,7 +5,7 @@ import { linkOf, LONGEST_LINK } from "../share/link.ts";
 import { filesOf } from "./assets.ts";
 import { hasRefusedScenes, type KeptScene, newId, readScene, type SceneEntry, writeScene } from "./library.ts";
 import { dismiss, type Notice, notify, report } from "./notices.ts";
-import { liveView } from "./store.ts";
+import { isSwitching, liveView } from "./store.ts";
 
 /** Which scene is open. It is also `history.state`, so a reload or Back finds the scene in the library. */
 export type Identity = Omit<SceneEntry, "saved">;
@@ -82,12 +82,13 @@ export function flush(): Promise<void> {
   if (timer === undefined) return saving;
   clearTimeout(timer);
   timer = undefined;
-  saving = saving.then(async () => {
-    const scene = liveView().scene;
-    const isWork = identity.value && saveState.value !== "untouched";
-    await Promise.all([isWork && writeLibrary(identity.value!, scene, filesOf(scene)), writeAddress(scene)]);
-  });
-  return (saving = saving.catch(report));
+  const open = identity.value;
+  if (!open || isSwitching.value) return saving;
+  const scene = liveView().scene;
+  const files = filesOf(scene);
+  const isWork = saveState.value !== "untouched";
+  const write = (): Promise<unknown> => Promise.all([isWork && writeLibrary(open, scene, files), writeAddress(scene)]);
+  return (saving = saving.then(write).then(() => {}, report));
 }
 
 /** Saves soon. Looking around in a preset only moves the address: it takes an edit to enter the library. */
@@ -114,8 +115,8 @@ export async function duplicateScene(title: string): Promise<void> {
 }
 
 /** IndexedDB cannot finish a write while the page closes, so the last half second goes to localStorage. */
-function leaveRescueCopy(): boolean {
-  if (saveState.value !== "saving" || !identity.value) return true;
+export function leaveRescueCopy(): boolean {
+  if (saveState.value !== "saving" || !identity.value || isSwitching.value) return true;
   try {
     const entry = { ...identity.value, saved: Date.now() };
     localStorage.setItem(RESCUE_PREFIX + entry.id, JSON.stringify({ entry, scene: liveView().scene }));
@@ -141,10 +142,11 @@ export async function recoverRescueCopies(): Promise<void> {
 }
 
 export function watchForChanges(live: View): void {
-  live.addEventListener("change", ({ detail }) => touch(detail.source === "api"));
+  live.addEventListener("change", ({ detail }) => isSwitching.value || touch(detail.source === "api"));
   addEventListener("pagehide", leaveRescueCopy);
   addEventListener("beforeunload", (event) => {
-    const hasUnsavedFiles = saveState.value === "saving" && filesOf(live.scene).size > (kept?.files.size ?? 0);
+    const hasUnsavedFiles =
+      !live.failed && saveState.value === "saving" && filesOf(live.scene).size > (kept?.files.size ?? 0);
     if (!leaveRescueCopy() || hasUnsavedFiles || hasRefusedScenes()) event.preventDefault();
     void flush();
   });

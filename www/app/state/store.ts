@@ -19,9 +19,22 @@ const objectRevision = signal(0);
 /** Counts assets that arrive, which changes what `view.inspect` and `view.missingAssets` say. */
 export const assetRevision = signal(0);
 
+/** True while the view loads another scene, so that it may or may not hold the one that the signals describe. */
+export const isSwitching = signal(false);
+
+/** Asks the view about an object that it may have lost to a load or a failure a moment ago. */
+export function ifPresent<Answer>(ask: (live: View) => Answer): Answer | null {
+  try {
+    return ask(liveView());
+  } catch {
+    return null;
+  }
+}
+
 export const currentObject = computed<SceneObject | null>(() => {
   void objectRevision.value;
-  return (currentName.value !== null && view.value?.object(currentName.value)) || null;
+  const name = currentName.value;
+  return name === null ? null : ifPresent((live) => live.object(name));
 });
 
 /** Where in the document the editor's material and effects live. */
@@ -48,6 +61,7 @@ let openGroup: unknown;
  * (any value; a new object for each drag works well) are one step.
  */
 export function patch(change: Json, group?: unknown): boolean {
+  if (isSwitching.peek()) return false;
   openGroup = group;
   try {
     liveView().update(change as ScenePatch);
@@ -89,6 +103,7 @@ export function adoptScene(scene: Scene): void {
     objectRevision.value++;
     assetRevision.value++;
     undoStack.clear();
+    isSwitching.value = false;
   });
 }
 

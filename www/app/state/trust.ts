@@ -20,11 +20,13 @@ function withoutRisks(scene: Scene, { origins, customEffects }: Consent): Scene 
   return JSON.parse(text) as Scene;
 }
 
-/** The scene, what is left of it without the parts that the visitor declined, or null. */
-export async function screenScene(scene: Scene): Promise<Scene | null> {
-  const consent = await consentNeeded(scene);
-  if (!consent) return scene;
-  const answer = await new Promise<Answer>((resolve) => {
+/** The origins that the open scene may fetch from. */
+let allowedOrigins = new Set<string>();
+/** Files load side by side, and the visitor hears one question at a time. */
+let questions: Promise<unknown> = Promise.resolve();
+
+function ask(consent: Consent): Promise<Answer> {
+  return new Promise((resolve) => {
     consentQuestion.value = {
       consent,
       answer(given) {
@@ -33,5 +35,26 @@ export async function screenScene(scene: Scene): Promise<Scene | null> {
       },
     };
   });
+}
+
+/** Allows the origins that a scene names, which the visitor has seen and agreed to. */
+export async function allowOriginsOf(scene: Scene): Promise<void> {
+  allowedOrigins = new Set((await consentNeeded(scene))?.origins);
+}
+
+/** For the view, which also meets origins that the document does not show: those of a model's side files. */
+export function allowOrigin(origin: string): Promise<boolean> {
+  return (questions = questions.then(async () => {
+    const isAllowed = allowedOrigins.has(origin) || (await ask({ origins: [origin], customEffects: [] })) === "allow";
+    if (isAllowed) allowedOrigins.add(origin);
+    return isAllowed;
+  }));
+}
+
+/** The scene, what is left of it without the parts that the visitor declined, or null. */
+export async function screenScene(scene: Scene): Promise<Scene | null> {
+  const consent = await consentNeeded(scene);
+  if (!consent) return scene;
+  const answer = await ask(consent);
   return answer === "allow" ? scene : answer === "without" ? withoutRisks(scene, consent) : null;
 }
