@@ -33,11 +33,12 @@ let loadsBegun = 0;
 
 async function show(opening: Opening, entry: Entry, isWanted: () => boolean): Promise<void> {
   const live = liveView();
+  const saving = flush();
+  isSwitching.value = true;
+  await saving;
   for (const [name, source] of opening.files ?? []) await addAsset(name, source).catch(report);
-  await flush();
   if (!isWanted()) return;
   interrupted ??= live.scene;
-  isSwitching.value = true;
   loadsBegun++;
   await live.load(opening.source);
   if (!isWanted()) return;
@@ -72,7 +73,7 @@ async function attempt(entry: Entry, prepare: () => Opening | null | Promise<Ope
   try {
     await flush();
     opening = await prepare();
-    if (opening) await show(opening, entry, isWanted);
+    if (opening && isWanted()) await show(opening, entry, isWanted);
     return opening !== null || !isWanted();
   } catch (error) {
     if (isWanted()) report(error);

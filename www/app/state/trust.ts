@@ -23,7 +23,7 @@ function withoutRisks(scene: Scene, { origins, customEffects }: Consent): Scene 
 /** The origins that the open scene may fetch from. */
 let allowedOrigins = new Set<string>();
 /** Files load side by side, and the visitor hears one question at a time. */
-let questions: Promise<unknown> = Promise.resolve();
+let questions = Promise.resolve(false);
 
 function ask(consent: Consent): Promise<Answer> {
   return new Promise((resolve) => {
