@@ -10,6 +10,7 @@ macro_rules! shader {
 pub mod effect;
 pub mod error;
 pub mod frame;
+pub mod grass;
 pub mod json;
 pub mod model;
 #[cfg(all(target_arch = "wasm32", feature = "web"))]

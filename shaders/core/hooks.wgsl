@@ -32,6 +32,8 @@ struct Surface {
     roughness: f32,
     /// How much of the sky's light gets here.
     occlusion: f32,
+    /// How much of the sun's light gets here, apart from shadows.
+    sunlight: f32,
     /// Below 0 there is a hole: in the picture, the shadow, the outline and picks.
     coverage: f32,
     /// True to show albedo plus emission exactly.
@@ -79,6 +81,7 @@ fn ease_surface(s: ptr<function, Surface>, before: Surface, weight: f32) {
     s.metallic = mix(before.metallic, s.metallic, weight);
     s.roughness = mix(before.roughness, s.roughness, weight);
     s.occlusion = mix(before.occlusion, s.occlusion, weight);
+    s.sunlight = mix(before.sunlight, s.sunlight, weight);
     s.coverage = mix(before.coverage, s.coverage, weight);
 }
 

@@ -97,6 +97,7 @@ fn surface_at(in: Varyings, front: bool) -> Surface {
     s.metallic = m.metallic * packed.b * unity.r;
     s.roughness = m.roughness * packed.g * select(1.0, 1.0 - unity.a, m.metallicSmoothnessMap.present);
     s.occlusion = material_sample_occlusionMap(s.uv).r;
+    s.sunlight = 1.0;
     s.coverage = 1.0;
     s.unlit = m.unlit;
     s.ripple = -1.0;
@@ -117,7 +118,7 @@ fn lit(s: Surface) -> vec3f {
     let mirrored = mix(sky(reflect(-s.view, s.normal), roughness), ambient(s.normal), roughness * roughness);
     let edge = grazing(s.normal, s.view) * (1.0 - roughness) * (1.0 - roughness);
     var color = (diffuse * ambient(s.normal) + mix(reflectance, vec3f(1), edge) * mirrored) * s.occlusion;
-    let facing = dot(s.normal, frame.sun);
+    let facing = dot(s.normal, frame.sun) * s.sunlight;
     if facing > 0.0 {
         let sun = frame.sun_color * (facing * sunlight(s.position, s.mesh_normal));
         color += (diffuse + reflectance * glint(s.normal, s.view, roughness)) * sun;

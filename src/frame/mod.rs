@@ -126,6 +126,7 @@ pub struct Frame {
     pub see_through: Vec<Draw>,
     pub outlines: Outlines,
     pub listed: Vec<Listed>,
+    pub grass: Vec<crate::grass::Field>,
 }
 
 /// A projection that shows only this area of a picture (left, top, width, height), over its whole target.

@@ -66,6 +66,9 @@ shared_struct! {
         size: Vec2,
         /// Where this pass's target starts in the picture.
         origin: Vec2,
+        unused: Vec3,
+        /// The `focal` by which grass chooses its detail.
+        sharpness: f32,
     }
 }
 

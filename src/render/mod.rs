@@ -1,6 +1,7 @@
 //! Draws frames. The only user of wgpu; it knows no document, clock or canvas.
 
 mod gpu;
+mod grass;
 mod images;
 mod outline;
 mod pass;
@@ -33,6 +34,7 @@ pub struct Renderer {
     gpu: Gpu,
     targets: Targets,
     residents: Residents,
+    grass: grass::Grass,
     outliner: Option<outline::Outliner>,
     /// The view and the casters' revision that each cascade's map shows.
     cascades: [Option<(Mat4, u32)>; 2],
@@ -44,8 +46,8 @@ impl Renderer {
     pub fn new(device: Rc<Device>) -> Renderer {
         let gpu = Gpu::new(device);
         let targets = Targets::new(&gpu);
-        let (residents, pick_targets) = Default::default();
-        Renderer { gpu, targets, residents, outliner: None, cascades: [None; 2], pick_targets }
+        let (residents, grass, pick_targets) = Default::default();
+        Renderer { gpu, targets, residents, grass, outliner: None, cascades: [None; 2], pick_targets }
     }
 
     /// The frame's passes, in order. Each is skipped where nothing needs it.
@@ -68,6 +70,8 @@ impl Renderer {
             slice(&canvas, format, 0, 0)
         };
 
+        let fields = std::mem::take(&mut frame.grass);
+        self.grass.grow(&self.gpu, &mut encoder, fields, &self.residents, &self.targets.uniforms);
         self.shadows(&mut encoder, &frame, &mut stats);
         self.surfaces(&mut encoder, &frame, &picture, &mut stats);
         if !frame.outlines.draws.is_empty() {
@@ -102,8 +106,10 @@ impl Renderer {
             self.cascades = [None; 2];
         }
         for (layer, cascade) in shadows.cascades.iter().enumerate() {
-            let shown = Some((cascade.clip_from_world, shadows.revision));
-            if std::mem::replace(&mut self.cascades[layer], shown) == shown {
+            // Blades never hold still.
+            let has_blades = layer == 0 && self.grass.casts();
+            let shown = (!has_blades).then_some((cascade.clip_from_world, shadows.revision));
+            if std::mem::replace(&mut self.cascades[layer], shown) == shown && !has_blades {
                 continue;
             }
             let camera = [Camera::NearShadow, Camera::FarShadow][layer];
@@ -119,6 +125,9 @@ impl Renderer {
             let mut pass = attachments.begin(encoder);
             pass.set_bind_group(0, &group, &offset);
             self.residents.draw(gpu, &mut pass, &cascade.draws, Pass::Shadow, stats);
+            if layer == 0 {
+                self.grass.draw(gpu, &mut pass, &self.residents, true, stats);
+            }
         }
     }
 
@@ -151,6 +160,7 @@ impl Renderer {
             let mut pass = attachments.begin(encoder);
             pass.set_bind_group(0, &group, &offset);
             if grabs == 0 {
+                self.grass.draw(&self.gpu, &mut pass, &self.residents, false, stats);
                 self.paint(&mut pass, frame, &frame.opaque, stats);
                 if frame.background.is_none() {
                     self.sky(&mut pass);

@@ -17,6 +17,8 @@ pub enum Slot {
     /// With a dynamic offset.
     Uniform,
     Storage,
+    /// For compute shaders to write.
+    StorageTarget,
     Texture,
     UnfilteredTexture,
     WordTexture,
@@ -82,7 +84,7 @@ impl Slot {
         };
         let ty = match self {
             Slot::Uniform => buffer(BufferBindingType::Uniform),
-            Slot::Storage => buffer(BufferBindingType::Storage { read_only: true }),
+            Slot::Storage | Slot::StorageTarget => buffer(BufferBindingType::Storage { read_only: self == Slot::Storage }),
             Slot::Texture | Slot::UnfilteredTexture | Slot::MultisampledTexture => {
                 texture(TextureSampleType::Float { filterable: self == Slot::Texture })
             }
@@ -98,7 +100,7 @@ impl Slot {
             Slot::ShadowSampler => BindingType::Sampler(SamplerBindingType::Comparison),
         };
         let drawing =
-            if self == Slot::WordTarget { wgpu::ShaderStages::NONE } else { wgpu::ShaderStages::VERTEX_FRAGMENT };
+            if matches!(self, Slot::WordTarget | Slot::StorageTarget) { wgpu::ShaderStages::NONE } else { wgpu::ShaderStages::VERTEX_FRAGMENT };
         wgpu::BindGroupLayoutEntry { binding, visibility: drawing | wgpu::ShaderStages::COMPUTE, ty, count: None }
     }
 }

@@ -40,7 +40,7 @@ pub enum Reads {
 }
 
 pub struct Targets {
-    uniforms: Buffer,
+    pub uniforms: Buffer,
     pub listed: Buffer,
     /// As last uploaded.
     entries: Vec<Listed>,

@@ -92,6 +92,7 @@ impl Stage {
             frame.shadows = shadows::plan(sun, &self.camera.orbit, bounds, &self.batches, &mut frame.uniform);
             frame.shadows.revision = self.shadow_revision;
         }
+        self.plan_grass(&mut frame, bounds);
         self.order_surfaces(&mut frame);
         self.list_outlines(&mut frame);
         frame

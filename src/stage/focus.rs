@@ -68,7 +68,7 @@ impl Stage {
         let before = std::mem::replace(&mut self.hovered, hit);
         let place = |hit: Option<Hit>| hit.map(|hit| (hit.slot, hit.serial, hit.primitive));
         if place(before) == place(hit) {
-            return false;
+            return before.map(|hit| hit.point) != hit.map(|hit| hit.point) && self.touches_grass();
         }
         for hit in [before, hit].iter().flatten() {
             self.start_easing(&[hit.slot]);

@@ -9,6 +9,7 @@ mod dress;
 mod drive;
 mod focus;
 mod inspect;
+mod lawns;
 mod library;
 mod markers;
 mod outlines;
@@ -38,8 +39,7 @@ pub struct Stage {
     pub debug: u32,
     /// 1 at full quality.
     pub detail: f32,
-    /// Counts the seeks, for play state that is kept on the GPU.
-    pub seeks: u32,
+    fields: crate::grass::Fields,
     time: f64,
     drawn_time: f64,
     library: library::Library,
@@ -191,7 +191,7 @@ impl Stage {
     pub fn seek(&mut self, time: f64) -> Result {
         check_time(time)?;
         self.time = time;
-        self.seeks += 1;
+        self.fields.forget_trails();
         self.markers.clear();
         self.drives.clear();
         (self.markers_changed, self.rewinding) = (true, true);
@@ -204,7 +204,7 @@ impl Stage {
     /// Whether the picture changes as the clock runs.
     pub fn is_animated(&self) -> bool {
         let busy = self.markers.len() + self.drives.len() + self.easing.len() > 0;
-        busy || self.batches.iter().any(|(_, batch)| batch.animated > 0)
+        busy || self.fields.is_regrowing() || self.batches.iter().any(|(_, batch)| batch.animated > 0)
     }
 
     /// Each is `[name, detail]`.

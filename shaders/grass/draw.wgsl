@@ -1,0 +1,126 @@
+// Draws the blades that `grow.wgsl` made.
+
+@group(2) @binding(0) var<storage> shapes: array<Shape>;
+// In sun at the root, middle and tip, each with its rounding; then the tip in shade.
+@group(2) @binding(1) var<storage> colors: array<vec4u>;
+
+// A blade's vertices: a pair for each row, then the tip.
+const VERTICES = 33u;
+
+struct Point {
+    position: vec3f,
+    // −1 to 1 across the blade at its widest.
+    across: f32,
+    // 0 to 1 up it.
+    s: f32,
+}
+
+fn unpack_pair(bits: vec3u) -> mat2x3f {
+    let middle = unpack2x16float(bits.y);
+    return mat2x3f(unpack2x16float(bits.x), middle, unpack2x16float(bits.z));
+}
+
+// As rows fall with distance they slide up into the tip, so a blade straightens without a jump.
+fn blade_point(shape: Shape, corner: u32, width: f32) -> Point {
+    let bend = unpack2x16float(shape.bend);
+    let s = min(f32(corner / 2) / bend.x, 1.0);
+    let spine = unpack_pair(shape.spine);
+    let sides = unpack_pair(shape.sides);
+    let profile = pow(max(1.0 - s, 1e-6), unpack4x8unorm(shape.root_shade).a) * saturate((1.0 - s) * 32.0);
+    let across = (f32(corner & 1) * 2.0 - 1.0) * profile;
+    var offset = sides[0] * across * width;
+    if corner > 1 {
+        offset = spine * vec2f(s, pow(s, bend.y)) + sides[1] * across * width;
+    }
+    return Point(shape.root + offset / HALF_SCALE, across, s);
+}
+
+fn blade_uv(point: Point) -> vec2f {
+    // Short of the edges, where the image would wrap round.
+    return vec2f(point.across, 1.0 - 2.0 * point.s) * 0.49 + 0.5;
+}
+
+const NOWHERE = vec4f(2, 2, 2, 1);
+
+struct Caster {
+    @builtin(position) clip: vec4f,
+    @location(0) uv: vec2f,
+}
+
+@vertex
+fn vs_shadow(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Caster {
+    let shape = shapes[instance * BLADES_AN_INSTANCE + index / VERTICES];
+    if shape.bend == 0 {
+        return Caster(NOWHERE, vec2f(0));
+    }
+    let point = blade_point(shape, index % VERTICES, unpack4x8unorm(shape.middle_shade).a);
+    return Caster(frame.clip_from_world * vec4f(point.position, 1), blade_uv(point));
+}
+
+@fragment
+fn fs_shadow(in: Caster) {
+    if grass_sample_bladeMap(in.uv).a < 0.4 {
+        discard;
+    }
+}
+
+struct Varyings {
+    @builtin(position) clip: vec4f,
+    // Square roots of colours, with the place across the blade and its rounding.
+    @location(0) shaded: vec4f,
+    @location(1) sunny: vec4f,
+    @location(2) shadow: vec4f,
+    @location(3) uv: vec2f,
+}
+
+@vertex
+fn vs(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
+    let slot = instance * BLADES_AN_INSTANCE + index / VERTICES;
+    let shape = shapes[slot];
+    let color = colors[slot];
+    var out: Varyings;
+    out.clip = NOWHERE;
+    if shape.bend == 0 {
+        return out;
+    }
+    let point = blade_point(shape, index % VERTICES, 1.0);
+    let upper = point.s > MIDDLE;
+    let way = abs(point.s - MIDDLE) / select(MIDDLE, 1.0 - MIDDLE, upper);
+    let shaded = mix(unpack4x8unorm(shape.middle_shade), unpack4x8unorm(select(shape.root_shade, color.w, upper)), way);
+    out.clip = frame.clip_from_world * vec4f(point.position, 1);
+    out.shaded = vec4f(shaded.rgb, point.across * 4.0);
+    out.sunny = mix(unpack4x8unorm(color.y), unpack4x8unorm(select(color.x, color.z, upper)), way);
+    out.uv = blade_uv(point);
+
+    // The root chooses the cascade for the whole blade. Looking up a little toward the sun keeps off acne.
+    let far = unpack4x8unorm(shape.middle_shade).a < 0.15;
+    let cascade = select(frame.near_cascade, frame.far_cascade, far);
+    let lit = (frame.light_from_world * vec4f(point.position + frame.sun * cascade.w, 1)).xyz;
+    out.shadow = vec4f(lit.xy * cascade.z + cascade.xy, min(lit.z, 1.0), f32(far));
+    return out;
+}
+
+fn blade_color(in: Varyings) -> vec3f {
+    let mapped = all(abs(in.shadow.xy - 0.5) < vec2f(0.5));
+    let sun = select(1.0, shadow_tap(vec4f(in.shadow.xyz, in.shadow.w + 0.5), vec2f(0)), mapped);
+    let rounded = 1.0 + (in.sunny.a - 0.5) * clamp(in.shaded.a, -1.0, 1.0);
+    let root = mix(in.shaded.rgb, in.sunny.rgb * rounded, sun);
+    return root * root;
+}
+
+@fragment
+fn fs(in: Varyings) -> @location(0) vec4f {
+    return vec4f(blade_color(in), 1);
+}
+
+struct Cut {
+    @location(0) color: vec4f,
+    @builtin(sample_mask) samples: u32,
+}
+
+// Alpha picks samples by hand: alpha-to-coverage would leave its alpha in the picture.
+@fragment
+fn fs_cut(in: Varyings) -> Cut {
+    let texel = grass_sample_bladeMap(in.uv);
+    return Cut(vec4f(blade_color(in) * texel.rgb, 1), (1u << u32(texel.a * 4.0 + 0.7)) - 1);
+}

@@ -1,0 +1,189 @@
+// Grows, bends and lights one blade a thread, so that drawing it needs next to no arithmetic.
+// `src/grass/plan.rs` writes the plan, and `draw.wgsl` reads the blades.
+
+@group(2) @binding(2) var<storage> plan: array<vec4u>;
+@group(2) @binding(3) var<storage, read_write> shapes: array<Shape>;
+@group(2) @binding(4) var<storage, read_write> colors: array<vec4u>;
+
+fn plan_row(row: u32) -> vec4f {
+    return bitcast<vec4f>(plan[row]);
+}
+
+fn four_random(seed: u32) -> vec4f {
+    return vec4f(unpack2x16unorm(hash(seed)), unpack2x16unorm(hash(seed ^ 0x68bc21eb)));
+}
+
+struct Clump {
+    // From its middle to the blade, in clumps.
+    offset: vec3f,
+    random: vec4f,
+}
+
+// The nearest of the eight jittered grid points round a place.
+fn find_clump(place: vec3f, seed: u32) -> Clump {
+    var best = Clump(vec3f(9), vec4f(0));
+    for (var i = 0u; i < 8; i++) {
+        let cell = floor(place) + vec3f(vec3u(i, i >> 1, i >> 2) & vec3u(1));
+        let bits = hash(bitcast<u32>(dot(vec3i(cell), vec3i(1, 0x1f123bb5, 0x2c1b3c6d))) + seed);
+        let offset = place - cell - unpack4x8snorm(bits).xyz * 0.4;
+        if dot(offset, offset) < dot(best.offset, best.offset) {
+            best = Clump(offset, unpack4x8snorm(bits * 0x2c1b3c6d));
+        }
+    }
+    return best;
+}
+
+// The way that a blade is pressed, in the surface, and how hard, in 0..1. Each press is a box with rounded edges.
+fn find_push(root: Root, height: f32, first: u32, count: u32) -> vec4f {
+    var push = vec4f(0);
+    for (var i = first; i < first + count; i++) {
+        let row = plan[0].y + plan[i / 4][i % 4];
+        let axes = mat3x3f(plan_row(row).xyz, plan_row(row + 1).xyz, plan_row(row + 2).xyz);
+        let half = vec3f(length(axes[0]), length(axes[1]), length(axes[2]));
+        let radius = min(half.x, min(half.y, half.z)) * 0.8;
+        let away = root.position + root.normal * height * 0.5 - plan_row(row + 3).xyz;
+        let gap = length(max(abs(away * axes) / half - half + radius, vec3f(0))) - radius;
+        let amount = plan_row(row).w * (1.0 - smoothstep(-0.1, 0.7, gap / height));
+        let outward = safe_normalize(away - root.normal * dot(away, root.normal));
+        push = vec4f(push.xyz + (outward + plan_row(row + 4).xyz * 0.8) * amount * amount, max(push.w, amount));
+    }
+    return vec4f(safe_normalize(push.xyz - root.normal * dot(push.xyz, root.normal)), push.w);
+}
+
+// Turns `v` as the normal turns when it leans by so many radians in a direction.
+fn leaned(v: vec3f, normal: vec3f, lean: vec3f) -> vec3f {
+    let axis = safe_normalize(cross(normal, lean));
+    let turn = length(lean);
+    return mix(axis * dot(axis, v), v, cos(turn)) + cross(axis, v) * sin(turn);
+}
+
+// A blade seen edge on would vanish, so it is turned a little toward the eye.
+fn thickened(side: vec3f, along: vec3f, view: vec3f) -> vec3f {
+    let across = cross(view, along);
+    let shown = dot(side, safe_normalize(across));
+    return side + across * select(-1.0, 1.0, shown > 0.0) * max(0.35 - abs(shown), 0.0);
+}
+
+// The share of its bounding rectangle that a blade of so many rows fills.
+fn fullness(taper: f32, rows: f32) -> f32 {
+    return mix(1.0 / (1.0 + taper), 0.5, pow(rows, -1.5));
+}
+
+fn pack_pair(a: vec3f, b: vec3f) -> vec3u {
+    let x = clamp(a * HALF_SCALE, vec3f(-6e4), vec3f(6e4));
+    let y = clamp(b * HALF_SCALE, vec3f(-6e4), vec3f(6e4));
+    return vec3u(pack2x16float(x.xy), pack2x16float(vec2f(x.z, y.x)), pack2x16float(y.yz));
+}
+
+@compute @workgroup_size(BLADES_AN_INSTANCE)
+fn grow(@builtin(global_invocation_id) thread: vec3u) {
+    let slot = thread.x;
+    var index = 0u;
+    for (var stride = 1u << firstLeadingBit(plan[0].x); stride > 0; stride >>= 1) {
+        if index + stride < plan[0].x && plan[1 + 3 * (index + stride)].x <= slot {
+            index += stride;
+        }
+    }
+    let slots = plan[1 + 3 * index];
+    let place = plan[2 + 3 * index];
+    let detail = plan_row(3 + 3 * index);
+    shapes[slot].bend = 0;
+    if slot - slots.x >= slots.y {
+        return;
+    }
+    record = place.z;
+    let p = grass_load(record + ROW_GRASS);
+    let blade = slots.z + ((slot - slots.x) << (slots.w & 31));
+    let root = find_root(blade, p.seed, place.xy);
+    let up = root.normal;
+    let own = four_random(blade * 2 + hash(p.seed));
+    let more = four_random(blade * 2 + 1 + hash(p.seed));
+
+    // Blades leave in reverse order, each narrowing to nothing as the others widen, so none pops.
+    let range = distance(frame.eye, root.position) + 1e-6;
+    let rank = (f32(blade) + 0.5) / (detail.x * root.stretch);
+    let kept = grass_kept(detail.y, detail.z, range);
+    let cover = grass_cover(p, root.uv, up);
+    if rank >= min(kept, 1.0) || more.w * 0.9999 >= cover {
+        return;
+    }
+    let share = min(kept * 0.85, 1.0);
+    let widening = grass_widening(p, share, range);
+    let fewest = min(1.0 + f32(p.bladeMap.present), f32(p.segments));
+    let rows = clamp(detail.w / range, fewest, f32((slots.w >> 8) & 255));
+    let width = max(p.width + p.widthRandom * (own.x * 2.0 - 1.0), 0.0) * saturate((1.0 - rank / kept) / 0.3)
+        * widening * fullness(p.taper, f32(p.segments)) / fullness(p.taper, rows);
+
+    let clump = find_clump(root.rest / (p.height * 1.3 + 1e-4), p.seed);
+    let tuft = 1.0 + p.clumping * (clump.random.w * 0.4 - (dot(clump.offset, clump.offset) - 0.3) * 0.3);
+    let size = record_row(ROW_GRASS).x * (0.5 + 0.5 * cover);
+    let height = max(p.height + p.heightRandom * (own.y * 2.0 - 1.0), 0.0) * clamp(tuft, 0.4, 1.4) * size;
+    let splay = vec4f((clump.offset * 2.0 + clump.random.xyz * 1.2) / model_scale(), 0) * model_rows();
+    let heading = root.tangent * cos(own.z * TAU) + cross(up, root.tangent) * sin(own.z * TAU);
+    let ahead = safe_normalize(heading + (splay - up * dot(splay, up)) * p.clumping * 1.5);
+    let side = cross(ahead, up);
+
+    let push = find_push(root, p.height + 1e-6, place.w, slots.w >> 16);
+    let pressed = min(push.w * p.push, 1.0);
+    var wind = grass_wind(p, root.position, up);
+    // Stiffness and flutter differ from blade to blade. The flutter quickens with the gusts' speed over the ground.
+    let quickness = (0.3 + more.x * 0.3) / max(abs(p.windScale), 1e-3);
+    let flutter = sin(TAU * (wrap(p.windSpeed.x, quickness) + wrap(p.windSpeed.y, quickness * 0.7) + more.y));
+    wind += (wind * (more.x - 0.5) * 0.5 + heading * length(wind) * flutter * 0.16) * p.flex;
+    let lean = mix(wind, (push.xyz + heading * 0.25) * 1.3, pressed);
+    let upright = 1.0 - 0.9 * pressed;
+    let tilt = ahead * more.z * p.bendRandom * (TAU / 4) * upright;
+    let stem = leaned(up * height, up, tilt);
+    let tip = leaned(stem + leaned(ahead * own.w * p.forward * size * upright, up, tilt), up, lean);
+    let straight = leaned(stem, up, lean * (1.0 - 0.75 * p.flex * upright));
+    let curl = tip - straight;
+    let turned = leaned(side, up, lean);
+    let view = (frame.eye - root.position) / range;
+
+    // Colours are square roots, in shade and in sun, at the root, above the middle and at the tip.
+    let casting = grass_casting(root.position);
+    let top = grass_tip_color(p, root.rest, (clump.random.x * 0.35 + (more.y - 0.5) * 0.2) * p.clumping)
+        * (1.0 + p.clumping * (clump.random.y * 0.25 + (more.x - 0.5) * 0.25));
+    // Where fewer blades are drawn the eye sees farther down them, so what it sees is lit as if higher up.
+    let sunken = pow(share * widening, 1.0 / 3.0);
+    let tallest = (p.height + p.heightRandom) * size + 1e-9;
+    let toward_sun = grass_thickness(p, up, frame.sun) * cover * grass_shadowed() * (1.0 - casting);
+    // Blades under a few pixels wide would sparkle, so their normals close up on the ground's.
+    let fine = saturate(1.0 - p.width * frame.focal / (range * 8.0));
+    var shaded: array<vec4f, 3>;
+    var sunny: array<vec4f, 3>;
+    for (var i = 0; i < 3; i++) {
+        let s = 1.0 - vec3f(1, 1.0 - MIDDLE, 0)[i] * sunken;
+        let along = straight + curl * p.curve * pow(max(s, 0.01), p.curve - 1.0);
+        let face = safe_normalize(cross(turned, along));
+        let normal = safe_normalize(faceForward(face, -view, face) + up * (0.25 + 0.75 * fine));
+        let depth = mix(1.0 - s, saturate(1.0 - s * height / tallest), 0.7 * sunken * upright);
+        let albedo = mix(p.bottomColor, top, s);
+        let lights = grass_light(p, albedo, normal, view, grass_openness(p, depth * upright));
+        let sun = exp(-toward_sun * upright * depth * depth * depth);
+        // A rounded blade is brighter along the edge that is turned to the sun.
+        let rounding = (dot(turned, frame.sun) * 0.24 + 0.05) * (1.0 - fine);
+        shaded[i] = vec4f(sqrt(display(lights[0], root.position)), 0);
+        sunny[i] = vec4f(sqrt(display(lights * vec2f(1, sun), root.position)), 0.5 + rounding);
+        if frame.debug == DEBUG_DETAIL {
+            let hue = 0.55 + 0.45 * cos(ceil(rows) * 1.9 + vec3f(0, 2.1, 4.2));
+            sunny[i] = vec4f(hue * (0.4 + 0.6 * sqrt(share)) * (0.6 + 0.4 * s), 0.5);
+            shaded[i] = sunny[i];
+        }
+    }
+    // One triangle has no middle row, so its root takes the colour that makes its upper part right.
+    let single = saturate(2.0 - rows);
+    shaded[0] = mix(shaded[0], mix(shaded[2], shaded[1], 1.0 / (1.0 - MIDDLE)), single);
+    sunny[0] = mix(sunny[0], mix(sunny[2], sunny[1], 1.0 / (1.0 - MIDDLE)), single);
+
+    let half_width = width * 0.5 * min(size * 2.0, 1.0);
+    shapes[slot] = Shape(
+        root.position,
+        pack2x16float(vec2f(rows, min(p.curve, 100.0))),
+        pack_pair(straight, curl),
+        pack4x8unorm(vec4f(shaded[0].rgb, p.taper)),
+        pack_pair(thickened(side, up, view) * half_width, thickened(turned, safe_normalize(tip), view) * half_width),
+        pack4x8unorm(vec4f(shaded[1].rgb, casting)),
+    );
+    colors[slot] = vec4u(pack4x8unorm(sunny[0]), pack4x8unorm(sunny[1]), pack4x8unorm(sunny[2]), pack4x8unorm(shaded[2]));
+}

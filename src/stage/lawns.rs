@@ -1,0 +1,49 @@
+//! Tells the grass where the camera, the objects and the pointer are.
+
+use super::Stage;
+use super::cast::PRIMITIVE_BITS;
+use crate::frame::Frame;
+use crate::grass::{Fields, Pusher, Touch, View, has_grass};
+use crate::model::Bounds;
+use glam::{Affine3A, Mat3};
+
+impl Stage {
+    /// `bounds` holds the whole scene.
+    pub(super) fn plan_grass(&mut self, frame: &mut Frame, bounds: Bounds) {
+        if !self.batches.iter().any(|entry| has_grass(&entry.1.look.stack)) {
+            self.fields = Fields::default();
+            return;
+        }
+        let uniform = &mut frame.uniform;
+        // Detail grows more slowly than the picture: a small one stays fine, and a large one affordable.
+        uniform.sharpness = uniform.focal * (uniform.detail * 1080.0 / uniform.size.y).sqrt();
+        let view = View {
+            eye: uniform.eye,
+            clip_from_world: uniform.clip_from_world,
+            focal: uniform.sharpness,
+            sun: uniform.sun,
+            shadow_from_world: frame.shadows.cascades.first().map(|cascade| cascade.clip_from_world),
+            floor: bounds.min.y,
+        };
+        let mut pushers = Vec::new();
+        for (slot, actor) in self.actors.iter().enumerate() {
+            let solid = actor.pieces().fold(Bounds::EMPTY, |all, (_, piece)| all.union(piece.bounds));
+            if !solid.is_empty() {
+                let fitted = Affine3A::from_mat3_translation(Mat3::from_diagonal(solid.size() * 0.5), solid.center());
+                pushers.push(Pusher::new(slot as u32, actor.transform * fitted));
+            }
+        }
+        let touch = self.hovered.map(|hit| Touch { object: hit.slot as u32, point: hit.point });
+        let posed = |[object, primitive]: [u32; 2]| {
+            let piece = &self.actors[object as usize - 1].pieces[primitive as usize % (1 << PRIMITIVE_BITS)];
+            piece.as_ref().map_or(Bounds::EMPTY, |piece| piece.bounds)
+        };
+        frame.grass = self.fields.plan(&self.batches, &view, self.time, (pushers, touch), &posed);
+    }
+
+    /// Whether the pointer parts blades, so that the picture follows its every move.
+    pub(super) fn touches_grass(&self) -> bool {
+        let piece = self.hovered.and_then(|hit| self.actors.get(hit.slot)?.pieces.get(hit.primitive)?.as_ref());
+        piece.is_some_and(|piece| piece.area.is_some())
+    }
+}
