@@ -23,6 +23,12 @@ fn record_row(row: u32) -> vec4f {
     return bitcast<vec4f>(records[record + row]);
 }
 
+// Picks ignore what hovering does, or an effect that cuts holes would flicker under the pointer.
+fn effect_weight(row: u32) -> f32 {
+    let weights = record_row(row);
+    return select(weights.x, weights.y, frame.picking != 0);
+}
+
 // Multiply a point from the left: `vec4f(point, 1) * model_rows()`.
 fn model_rows() -> mat3x4f {
     return mat3x4f(record_row(ROW_TRANSFORM), record_row(ROW_TRANSFORM + 1), record_row(ROW_TRANSFORM + 2));

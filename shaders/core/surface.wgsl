@@ -20,12 +20,6 @@ fn select_record(instance: u32) {
     record = index * RECORD_ROWS;
 }
 
-// Picks ignore what hovering does, or an effect that cuts holes would flicker under the pointer.
-fn effect_weight(row: u32) -> f32 {
-    let weights = record_row(row);
-    return select(weights.x, weights.y, frame.picking != 0);
-}
-
 fn material() -> material_Params {
     return material_load(record + ROW_MATERIAL);
 }

@@ -17,7 +17,7 @@ struct Point {
 
 fn unpack_pair(bits: vec3u) -> mat2x3f {
     let middle = unpack2x16float(bits.y);
-    return mat2x3f(unpack2x16float(bits.x), middle, unpack2x16float(bits.z));
+    return mat2x3f(vec3f(unpack2x16float(bits.x), middle.x), vec3f(middle.y, unpack2x16float(bits.z)));
 }
 
 // As rows fall with distance they slide up into the tip, so a blade straightens without a jump.

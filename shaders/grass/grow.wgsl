@@ -116,7 +116,7 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
 
     let clump = find_clump(root.rest / (p.height * 1.3 + 1e-4), p.seed);
     let tuft = 1.0 + p.clumping * (clump.random.w * 0.4 - (dot(clump.offset, clump.offset) - 0.3) * 0.3);
-    let size = record_row(ROW_GRASS).x * (0.5 + 0.5 * cover);
+    let size = effect_weight(ROW_GRASS) * (0.5 + 0.5 * cover);
     let height = max(p.height + p.heightRandom * (own.y * 2.0 - 1.0), 0.0) * clamp(tuft, 0.4, 1.4) * size;
     let splay = vec4f((clump.offset * 2.0 + clump.random.xyz * 1.2) / model_scale(), 0) * model_rows();
     let heading = root.tangent * cos(own.z * TAU) + cross(up, root.tangent) * sin(own.z * TAU);

@@ -84,7 +84,9 @@ impl Slot {
         };
         let ty = match self {
             Slot::Uniform => buffer(BufferBindingType::Uniform),
-            Slot::Storage | Slot::StorageTarget => buffer(BufferBindingType::Storage { read_only: self == Slot::Storage }),
+            Slot::Storage | Slot::StorageTarget => {
+                buffer(BufferBindingType::Storage { read_only: self == Slot::Storage })
+            }
             Slot::Texture | Slot::UnfilteredTexture | Slot::MultisampledTexture => {
                 texture(TextureSampleType::Float { filterable: self == Slot::Texture })
             }
@@ -99,8 +101,11 @@ impl Slot {
             Slot::ExactSampler => BindingType::Sampler(SamplerBindingType::NonFiltering),
             Slot::ShadowSampler => BindingType::Sampler(SamplerBindingType::Comparison),
         };
-        let drawing =
-            if matches!(self, Slot::WordTarget | Slot::StorageTarget) { wgpu::ShaderStages::NONE } else { wgpu::ShaderStages::VERTEX_FRAGMENT };
+        let drawing = if matches!(self, Slot::WordTarget | Slot::StorageTarget) {
+            wgpu::ShaderStages::NONE
+        } else {
+            wgpu::ShaderStages::VERTEX_FRAGMENT
+        };
         wgpu::BindGroupLayoutEntry { binding, visibility: drawing | wgpu::ShaderStages::COMPUTE, ty, count: None }
     }
 }

@@ -5,6 +5,12 @@ import type { Scene } from "../types.ts";
 /** In the gallery's order. */
 const PRESETS: Record<string, () => Promise<{ default: Scene }>> = {
   river: () => import("./river.ts"),
+  meadow: () => import("./meadow.ts"),
+  wheat: () => import("./wheat.ts"),
+  lawn: () => import("./lawn.ts"),
+  fur: () => import("./fur.ts"),
+  "grass-classic": () => import("./grass-classic.ts"),
+  "grass-ball": () => import("./grass-ball.ts"),
 };
 
 export async function loadPreset(name: string): Promise<Scene> {
