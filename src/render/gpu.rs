@@ -74,22 +74,24 @@ impl Shape {
 
     pub fn descriptor(&self) -> wgpu::TextureDescriptor<'static> {
         let [width, height] = self.size;
+        // Like a canvas, every sRGB texture is a plain one with an sRGB view. SwiftShader resolves by the textures'
+        // own formats, and would leave the picture linear if they differed.
+        let (format, view_formats): (_, &[_]) = match self.format {
+            TextureFormat::Rgba8UnormSrgb => (TextureFormat::Rgba8Unorm, &[TextureFormat::Rgba8UnormSrgb]),
+            TextureFormat::Bgra8UnormSrgb => (TextureFormat::Bgra8Unorm, &[TextureFormat::Bgra8UnormSrgb]),
+            other => (other, &[]),
+        };
         wgpu::TextureDescriptor {
             label: None,
             size: wgpu::Extent3d { width, height, depth_or_array_layers: self.layers.unwrap_or(1) },
             mip_level_count: self.levels,
             sample_count: self.samples,
             dimension: wgpu::TextureDimension::D2,
-            format: self.format,
+            format,
             usage: self.usage,
             texture_binding_view_dimension: None,
-            // Images are written as plain bytes and may be read as sRGB.
-            view_formats: if self.levels > 1 && self.is_srgb() { &[TextureFormat::Rgba8Unorm] } else { &[] },
+            view_formats,
         }
-    }
-
-    fn is_srgb(&self) -> bool {
-        self.format == TextureFormat::Rgba8UnormSrgb
     }
 
     fn bytes(&self) -> f64 {
@@ -186,7 +188,8 @@ impl Gpu {
     pub fn texture(&self, shape: Shape) -> Texture {
         let raw = self.raw.create_texture(&shape.descriptor());
         let dimension = shape.layers.map(|_| wgpu::TextureViewDimension::D2Array);
-        let view = raw.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() });
+        let format = Some(shape.format);
+        let view = raw.create_view(&wgpu::TextureViewDescriptor { format, dimension, ..Default::default() });
         Texture { raw, view, shape, _charge: self.charge(shape.bytes()) }
     }
 
