@@ -162,8 +162,10 @@ function checkDepth(json: string): void {
 /** What to ask a visitor before showing a stranger's scene, or null if there is nothing. */
 export function consentNeeded(scene: Scene, base: string = location.href): Consent | null {
   const origins = new Set<string>();
+  // The base is parsed again for each slot, and its fragment may be a whole scene.
+  const [page] = base.split("#");
   for (const { value } of slots(scene)) {
-    const url = URL.canParse(value, base) ? new URL(value, base) : null;
+    const url = URL.canParse(value, page) ? new URL(value, page) : null;
     if (url?.protocol.startsWith("http")) origins.add(url.origin);
   }
   origins.delete(new URL(base).origin);

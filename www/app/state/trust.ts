@@ -9,7 +9,7 @@ export const consentQuestion = signal<{ consent: Consent; answer: (answer: Answe
 
 function withoutRisks(scene: Scene, { origins, customEffects }: Consent): Scene {
   const isOutside = (value: unknown): boolean =>
-    typeof value === "string" && origins.includes(URL.parse(value, location.href)?.origin ?? "");
+    typeof value === "string" && origins.includes(URL.parse(value, location.origin)?.origin ?? "");
   const text = JSON.stringify({ ...scene, customEffects: undefined }, (key, value: unknown) => {
     if (key === "effects" && isRecord(value)) {
       return Object.fromEntries(Object.entries(value).filter(([id]) => !customEffects.includes(id)));
