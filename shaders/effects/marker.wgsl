@@ -34,6 +34,8 @@ struct Params {
     alphaCutoff: f32,
     /// Keeps playing until the next marker on this object.
     loop_: bool,
+    /// One always plays at the object's origin, without a click: a rally point or an objective.
+    beacon: bool,
 }
 
 // The strips' model has its origin at the point, +Y along the surface's normal, and each strip's number in alpha.

@@ -111,6 +111,7 @@ pub struct MarkerStyle {
     /// Infinite where it loops.
     pub duration: f64,
     pub radius: f32,
+    pub beacon: bool,
 }
 
 pub struct Trigger {

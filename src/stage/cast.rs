@@ -168,11 +168,11 @@ impl Stage {
             record::set_floats(&mut outfit.record, record::FIT, actor.fit);
             let identity = [slot as u32 + 1, actor.serial << PRIMITIVE_BITS | index as u32];
             record::row(&mut outfit.record, record::IDENTITY)[..2].copy_from_slice(&identity);
-            if let Some((outfit, duration, radius)) = marker {
+            if let Some((outfit, duration, radius, beacon)) = marker {
                 let batch = self.batch_for(outfit.look, None);
                 let look = self.batches[batch].look.clone();
                 piece.marker =
-                    Some(Box::new(MarkerStyle { _look: look, batch, record: outfit.record, duration, radius }));
+                    Some(Box::new(MarkerStyle { _look: look, batch, record: outfit.record, duration, radius, beacon }));
             }
             self.enter(slot, index, piece, outfit.look, &outfit.record);
         }
@@ -183,7 +183,7 @@ impl Stage {
         actor.pieces.truncate(count);
         actor.write_placement(&mut self.batches);
         self.cost.add(actor.cost, 1.0);
-        self.markers_changed |= self.markers.iter().any(|marker| marker.host == slot);
+        self.refresh_markers(slot);
         if self.ease(slot, 0.0) {
             self.start_easing(&[slot]);
         }

@@ -31,7 +31,7 @@ pub struct Plan {
     pub outfit: Outfit,
     pub piece: Piece,
     /// With its duration and radius.
-    pub marker: Option<(Outfit, f64, f32)>,
+    pub marker: Option<(Outfit, f64, f32, bool)>,
     /// Blades of grass to a square metre.
     pub density: f32,
 }
@@ -214,7 +214,7 @@ impl Dresser<'_> {
     }
 
     /// A marker is an instance of the built-in strips, with the effect as an ordinary surface effect.
-    fn marker(&mut self, id: &str, effect: &Rc<Effect>, values: Values) -> (Outfit, f64, f32) {
+    fn marker(&mut self, id: &str, effect: &Rc<Effect>, values: Values) -> (Outfit, f64, f32, bool) {
         let asset = self.model("arrows", id).unwrap_or_default();
         let primitive = &asset.model.primitives[0];
         let mut outfit = Outfit::default();
@@ -224,7 +224,7 @@ impl Dresser<'_> {
         outfit.look.two_sided = true;
         let duration = if values.number("loop") != 0.0 { f32::INFINITY } else { values.number("duration") };
         let span: f32 = ["length", "height", "period"].iter().map(|name| values.number(name).abs()).sum();
-        (outfit, duration.into(), values.number("size") * (span + 1.0))
+        (outfit, duration.into(), values.number("size") * (span + 1.0), values.number("beacon") != 0.0)
     }
 }
 

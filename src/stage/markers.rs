@@ -15,6 +15,8 @@ pub struct Marker {
     primitive: usize,
     transform: Affine3A,
     born: f64,
+    /// The document asks for it, so it outlives clicks and seeks.
+    pub beacon: bool,
 }
 
 impl Stage {
@@ -24,16 +26,31 @@ impl Stage {
             return false;
         };
         if style.duration.is_infinite() {
-            self.markers.retain(|marker| marker.host != host);
-        } else if self.markers.len() == MOST_MARKERS {
-            self.markers.remove(0);
+            self.markers.retain(|marker| marker.host != host || marker.beacon);
+        } else if self.markers.len() >= MOST_MARKERS
+            && let Some(oldest) = self.markers.iter().position(|marker| !marker.beacon)
+        {
+            self.markers.remove(oldest);
         }
         let across = normal.cross(Vec3::Z).normalize_or(Vec3::X);
         let transform = Affine3A::from_mat3_translation(Mat3::from_cols(across, normal, across.cross(normal)), point);
-        self.markers.push(Marker { host, primitive, transform, born: self.time });
+        self.markers.push(Marker { host, primitive, transform, born: self.time, beacon: false });
         self.markers_changed = true;
         self.send_selection(point);
         true
+    }
+
+    /// After an object changed: restyles its markers, and sets its beacon where it now stands.
+    pub(super) fn refresh_markers(&mut self, host: usize) {
+        self.markers_changed |= self.markers.iter().any(|marker| marker.host == host);
+        self.markers.retain(|marker| marker.host != host || !marker.beacon);
+        let actor = &self.actors[host];
+        let lit = actor.pieces().find(|entry| entry.1.marker.as_ref().is_some_and(|style| style.beacon));
+        if let Some((primitive, _)) = lit.filter(|_| self.markers.len() < MOST_MARKERS) {
+            let transform = Affine3A::from_translation(actor.placement.position);
+            self.markers.push(Marker { host, primitive, transform, born: 0.0, beacon: true });
+            self.markers_changed = true;
+        }
     }
 
     pub fn spawn_marker(&mut self, object: &str, point: Vec3) -> Result {
@@ -62,7 +79,8 @@ impl Stage {
         let actors = &self.actors;
         let style = |marker: &Marker| actors[marker.host].pieces.get(marker.primitive)?.as_ref()?.marker.as_deref();
         let count = self.markers.len();
-        self.markers.retain(|marker| style(marker).is_some_and(|style| self.time - marker.born < style.duration));
+        let lasts = |marker: &Marker, duration: f64| marker.beacon || self.time - marker.born < duration;
+        self.markers.retain(|marker| style(marker).is_some_and(|style| lasts(marker, style.duration)));
         if !std::mem::take(&mut self.markers_changed) && count == self.markers.len() {
             return;
         }

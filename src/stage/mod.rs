@@ -192,7 +192,7 @@ impl Stage {
         check_time(time)?;
         self.time = time;
         self.fields.forget_trails();
-        self.markers.clear();
+        self.markers.retain(|marker| marker.beacon);
         self.drives.clear();
         (self.markers_changed, self.rewinding) = (true, true);
         let result = self.rebuild(&self.slots_where(&|actor| actor.drifted));
