@@ -2,7 +2,8 @@
 
 use super::piece::{Paint, Piece, Profile, block, drum, lathe};
 
-const OLIVE: Paint = [132, 150, 88, 1];
+// A team's colour is shaded by the paint's brightest channel, so these two have a full one.
+const KHAKI: Paint = [255, 214, 140, 1];
 const AMBER: Paint = [255, 190, 56, 1];
 const IVORY: Paint = [232, 226, 210, 0];
 const STEEL: Paint = [138, 146, 156, 0];
@@ -23,23 +24,23 @@ pub const HULL: &[Piece] = &[
     block([0, 50, 0], [116, 56, 228], 12, IRON).tapered(-12),
     block([0, 92, -2], [136, 44, 262], 8, IVORY).tapered(16),
     // Track guards, short enough to leave the belts in sight.
-    block([86, 92, -26], [66, 16, 142], 5, OLIVE).tapered(8).pair(),
-    block([116, 78, -68], [9, 30, 40], 3, OLIVE).row(3, 43).pair(),
+    block([86, 92, -26], [66, 16, 142], 5, KHAKI).tapered(8).pair(),
+    block([116, 78, -68], [9, 30, 40], 3, KHAKI).row(3, 43).pair(),
     block([90, 105, -62], [34, 14, 48], 3, STEEL).pair(),
     // The nose, with its stripe and lamps.
     block([0, 74, 124], [112, 30, 36], 8, STEEL).turned([24, 0, 0]),
-    block([0, 112, 86], [44, 8, 48], 3, OLIVE),
+    block([0, 112, 86], [44, 8, 48], 3, KHAKI),
     drum([43, 102, 113], [24, 22, 24], 3, 12, IRON).forward().pair(),
     lathe([43, 102, 126], [18, 6, 18], DOME, 12, LAMP).forward().pair(),
     // The engine.
     block([0, 115, -107], [62, 7, 7], 2, IRON).row(3, 11),
     lathe([46, 118, -122], [19, 46, 19], MUZZLE, 10, IRON).turned([-22, 0, 0]).pair(),
-    drum([0, 84, -138], [34, 70, 34], 4, 14, OLIVE).sideways(),
+    drum([0, 84, -138], [34, 70, 34], 4, 14, KHAKI).sideways(),
 ];
 
 pub const TURRET: &[Piece] = &[
     drum([0, 118, -6], [100, 14, 100], 2, 20, IRON),
-    block([0, 150, -10], [124, 56, 136], 15, OLIVE).tapered(22),
+    block([0, 150, -10], [124, 56, 136], 15, KHAKI).tapered(22),
     block([0, 152, -78], [72, 28, 30], 6, IVORY),
     drum([56, 149, -8], [30, 12, 30], 3, 14, IVORY).turned([0, 0, -78]).pair(),
     // The gun.
@@ -53,7 +54,7 @@ pub const TURRET: &[Piece] = &[
     lathe([14, 190, -20], [40, 9, 40], DOME, 16, IVORY),
     block([-20, 181, 14], [20, 12, 16], 3, IRON),
     lathe([-28, 200, -50], [4, 60, 4], ROD, 6, IRON).tapered(40),
-    drum([-28, 231, -50], [8, 8, 8], 2, 8, OLIVE),
+    drum([-28, 231, -50], [8, 8, 8], 2, 8, KHAKI),
 ];
 
 pub const WHEELS: &[Piece] = &[

@@ -4,6 +4,7 @@ import type { Scene } from "../types.ts";
 
 /** In the gallery's order. */
 const PRESETS: Record<string, () => Promise<{ default: Scene }>> = {
+  skirmish: () => import("./skirmish.ts"),
   river: () => import("./river.ts"),
   meadow: () => import("./meadow.ts"),
   wheat: () => import("./wheat.ts"),
@@ -11,6 +12,14 @@ const PRESETS: Record<string, () => Promise<{ default: Scene }>> = {
   fur: () => import("./fur.ts"),
   "grass-classic": () => import("./grass-classic.ts"),
   "grass-ball": () => import("./grass-ball.ts"),
+  army: () => import("./army.ts"),
+  lava: () => import("./lava.ts"),
+  "team-colors": () => import("./team-colors.ts"),
+  outline: () => import("./outline.ts"),
+  shimmer: () => import("./shimmer.ts"),
+  treads: () => import("./treads.ts"),
+  marker: () => import("./marker.ts"),
+  flow: () => import("./flow.ts"),
 };
 
 export async function loadPreset(name: string): Promise<Scene> {

@@ -1,0 +1,44 @@
+import type { Scene } from "../types.ts";
+
+export default {
+  camera: { target: [0, 0.8, 0.3], yaw: 18, pitch: 20, distance: 11, fov: 30 },
+  sun: { azimuth: 60, elevation: 42 },
+  objects: {
+    tank: {
+      model: "tank",
+      position: [0, 0, -0.6],
+      rotation: [0, -22, 0],
+      effects: { teamColor: { color: "#2f7be0" }, outline: { color: "#ffd23c", width: 4 } },
+    },
+    worker: {
+      model: "worker",
+      position: [-2.4, 0, 1.9],
+      rotation: [0, 30, 0],
+      effects: { outline: { mode: "hull", color: "#fff", thickness: 0.045 } },
+    },
+    gem: {
+      model: "gem",
+      position: [1.3, 0.15, 2.3],
+      effects: { outline: { color: "#6ff3ff", width: 3, glow: 1 } },
+    },
+    scout: {
+      model: "worker",
+      position: [3, 0, -1.1],
+      effects: { teamColor: {}, outline: { color: "#ff5240", occluded: "show" } },
+    },
+    rock: { model: "rock", position: [3.2, 0, 0], scale: 1.35, effects: { outline: { when: "hover" } } },
+    crate: {
+      model: "crate",
+      position: [-3.2, 0, 0.2],
+      rotation: [0, -15, 0],
+      scale: 1.3,
+      effects: { outline: { when: "hover" } },
+    },
+    ground: {
+      model: "plane",
+      scale: 400,
+      pickable: false,
+      material: { map: "stone", normalMap: "stoneNormal", color: "#6d7893", tiling: [70, 70], roughness: 0.8 },
+    },
+  },
+} satisfies Scene;
