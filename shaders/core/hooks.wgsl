@@ -42,7 +42,7 @@ struct Surface {
     mask: f32,
     /// The current's velocity in UV units, where `flow` has set one.
     flow: vec2f,
-    /// The height of the flowing ripples in 0..1, or −1 without `flow`.
+    /// A pattern in 0..1 that moves with the current, for foam, or −1 without `flow`.
     ripple: f32,
     /// Read only: the point in the world.
     position: vec3f,
@@ -98,6 +98,14 @@ fn tilted(s: Surface, slopes: vec2f) -> vec3f {
     let along_u = safe_normalize(across * dpdx(s.mesh_uv.x) + down * dpdy(s.mesh_uv.x));
     let along_v = safe_normalize(across * dpdx(s.mesh_uv.y) + down * dpdy(s.mesh_uv.y));
     return normalize(s.mesh_normal + (along_v * slopes.y - along_u * slopes.x) * side);
+}
+
+// For `scene_pixel`: the depth of the surface's plane `offset` pixels away, or its depth here if that is greater.
+// What stands above water can be farther off than the point being drawn, and must still count as in front.
+fn depth_beside(s: Surface, offset: vec2f) -> f32 {
+    let lean = dot(s.mesh_normal, frame.right * offset.x - frame.up * offset.y) / frame.focal;
+    let facing = dot(s.mesh_normal, s.view) / dot(s.view, frame.back);
+    return view_depth(s.position) / clamp(1.0 - lean / max(facing, 1e-4), 1e-6, 1.0);
 }
 
 // Turns the model about its origin, so that its front faces the camera.

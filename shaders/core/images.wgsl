@@ -108,7 +108,13 @@ fn image_water(uv: vec2f) -> vec4f {
     return grey_texel(0.55 + 0.36 * ripple_height(uv) + 0.36 * lace);
 }
 
-/// A derivative map of water: slopes in alpha and green, height in blue.
+// Bright walls round dark, rounded cells.
+fn net_of(uv: vec2f, period: i32) -> f32 {
+    let nearest = cells(uv * f32(period), period);
+    return pow(nearest.x / nearest.y, 3.0) * (0.6 + nearest.x * 0.7);
+}
+
+/// A derivative map of water: slopes in alpha and green, height in blue, and a net for foam and caustics in red.
 /// @alpha
 fn image_ripples(uv: vec2f) -> vec4f {
     var heights: vec4f;
@@ -116,7 +122,16 @@ fn image_ripples(uv: vec2f) -> vec4f {
         heights[side] = ripple_height(beside(uv, side));
     }
     let slope = 0.5 + slope_of(heights) * 0.024;
-    return vec4f(slope, dot(heights, vec4f(0.25)), slope.x);
+    let p = wobbled(wobbled(uv, 7, 0.09), 23, 0.022);
+    let net = net_of(p, 11) * 0.72 + net_of(p, 31) * 0.28 + fbm(uv * 9.0, 9) * 0.4 - 0.2;
+    return vec4f(net, slope.y, dot(heights, vec4f(0.25)), slope.x);
+}
+
+/// A round glow with streaks that point at its middle, for `warp` to twist into a portal.
+fn image_glow(uv: vec2f) -> vec4f {
+    let radius = length(uv - 0.5) * 2.0;
+    let streaks = fbm(vec2f(atan2(uv.y - 0.5, uv.x - 0.5) / TAU * 9.0, radius * 2.2), 9) * 2.6 - 1.3;
+    return grey_texel((1.0 - radius * 0.8 + streaks * min(radius, 0.5)) * saturate(2.5 - radius * 2.5));
 }
 
 /// Dark crust with glowing cracks.

@@ -54,7 +54,7 @@ fn velocity(texel: vec4f, p: Params) -> vec2f {
 struct Layers {
     base: vec4f,
     emission: vec3f,
-    // Slopes, then height.
+    // Slopes, then the pattern for foam.
     ripples: vec3f,
 }
 
@@ -68,7 +68,8 @@ fn add(sum: ptr<function, Layers>, s: Surface, p: Params, uv: vec2f, turn: vec2f
     }
     sum.base += base_at(s, uv) * weight;
     sum.emission += emission_at(uv) * weight;
-    sum.ripples += vec3f(slopes * turn.x + vec2f(slopes.y, -slopes.x) * turn.y, texel.b) * weight;
+    let foam = select(texel.r, texel.b, p.derivativeMap.chosen);
+    sum.ripples += vec3f(slopes * turn.x + vec2f(slopes.y, -slopes.x) * turn.y, foam) * weight;
 }
 
 fn surface(s: ptr<function, Surface>, p: Params) {
@@ -91,14 +92,16 @@ fn surface(s: ptr<function, Surface>, p: Params) {
     } else {
         var stagger = texel.a;
         if !p.flowMap.alpha_varies {
-            stagger = saturate(noise(s.mesh_uv * 6.0, 6));
+            // Sines that bend each other: smooth and tiling, at a tenth of the cost of hashed noise.
+            let q = s.mesh_uv * TAU;
+            let waves = sin(q * vec2f(4, 3) + sin(q.yx * vec2f(2, 5) + q) * 1.4);
+            stagger = 0.5 + 0.25 * (waves.x + waves.y);
         }
+        let jumped = vec2f(wrap_count(p.speed.whole, p.jump.x), wrap_count(p.speed.whole, p.jump.y));
         for (var half = 0.0; half < 1.0; half += 0.5) {
             let time = p.speed.fraction + p.noise * stagger + half;
             let progress = fract(time);
-            let cycles = p.speed.whole + bitcast<u32>(i32(floor(time)));
-            let jumped = vec2f(wrap_count(cycles, p.jump.x), wrap_count(cycles, p.jump.y)) - half * p.jump;
-            let uv = (s.uv - v * (progress + p.offset)) * p.tiling + half + jumped;
+            let uv = (s.uv - v * (progress + p.offset)) * p.tiling + half + jumped + (floor(time) - half) * p.jump;
             add(&sum, *s, p, uv, vec2f(1, 0), 1.0 - abs(1.0 - 2.0 * progress));
         }
     }

@@ -2,6 +2,7 @@
 //!
 //! The grab pass: the scene behind is copied, and the surface shows that copy displaced. Glass displaces it by the
 //! normal, heat haze by rising noise, `sine` by waves. The depth buffer keeps things in front out of it.
+//! @casts castShadow
 
 struct Params {
     /// What displaces the scene. `haze` and `sine` also bend fire and other see-through things.
@@ -28,6 +29,8 @@ struct Params {
     /// Turns a quad to face the camera.
     /// @reach billboard * size
     billboard: bool,
+    /// Shades what is under it, as thick glass does.
+    castShadow: bool,
 }
 
 fn vertex(v: ptr<function, Vertex>, p: Params) {
@@ -40,11 +43,15 @@ fn surface(s: ptr<function, Surface>, p: Params) {
     s.unlit = true;
 }
 
+fn through(s: Surface, offset: vec2f) -> vec4f {
+    return scene_color(scene_pixel(s.pixel, offset, depth_beside(s, offset)));
+}
+
 fn finish(color: ptr<function, vec4f>, s: Surface, p: Params) {
-    let depth = view_depth(s.position);
     let q = s.mesh_uv * p.scale;
     var bend: vec2f;
     var fade = 1.0;
+    let rim = 1.0 - saturate(dot(s.normal, s.view));
     switch p.mode {
         case MODE_HAZE {
             let rising = q + vec2f(0, wrap(p.speed, 1.0 / 64.0) * 64.0);
@@ -56,16 +63,16 @@ fn finish(color: ptr<function, vec4f>, s: Surface, p: Params) {
             bend = sin((q.yx * 0.5 + wrap(p.speed, 0.5)) * TAU) * 0.06;
         }
         default {
-            // Toward the middle, as a lens gathers. Only the tilt away from the eye counts, so a flat pane bends little.
+            // Toward the middle, as a lens gathers, and most of all at the rim.
             let tilt = s.normal - s.view * dot(s.normal, s.view);
-            bend = vec2f(-dot(tilt, frame.right), dot(tilt, frame.up)) * 0.7;
+            bend = vec2f(-dot(tilt, frame.right), dot(tilt, frame.up)) * (0.45 + rim * rim * 1.3);
         }
     }
-    let offset = bend * p.strength * frame.focal / depth;
-    var seen = scene_color(scene_pixel(s.pixel, offset, depth));
+    let offset = bend * p.strength * frame.focal / view_depth(s.position);
+    var seen = through(s, offset);
     if p.dispersion != 0.0 {
-        seen.r = scene_color(scene_pixel(s.pixel, offset * (1.0 - 0.25 * p.dispersion), depth)).r;
-        seen.b = scene_color(scene_pixel(s.pixel, offset * (1.0 + 0.25 * p.dispersion), depth)).b;
+        seen.r = through(s, offset * (1.0 - 0.25 * p.dispersion)).r;
+        seen.b = through(s, offset * (1.0 + 0.25 * p.dispersion)).b;
     }
     let tint = mix(vec3f(1), p.tint, fade);
     // Over an empty background a tint has nothing to colour, so it shows itself.
@@ -73,10 +80,14 @@ fn finish(color: ptr<function, vec4f>, s: Surface, p: Params) {
     seen = vec4f((seen.rgb + stain) * tint + s.emission, seen.a + stain);
     if p.mode == MODE_GLASS {
         // What bends no light reflects none.
-        let fresnel = (0.06 + grazing(s.normal, s.view)) * p.reflection * saturate(abs(p.strength) * 8.0);
-        let sun = frame.sun_color * glint(s.normal, s.view, 0.13) * shadow_sample(s.position, s.mesh_normal);
-        seen = mix(seen, vec4f(tone_map(sky(reflect(-s.view, s.normal), 0.0)), 1), saturate(fresnel));
-        seen += vec4f(sun * fresnel * 0.3, 0);
+        let mirror = p.reflection * saturate(abs(p.strength) * 8.0);
+        let ray = reflect(-s.view, s.normal);
+        // Light trapped inside darkens the rim, and the far wall shows the sun a second time.
+        seen = mix(seen, vec4f(0, 0, 0, 1), saturate(rim * rim * 1.3 * mirror));
+        seen = mix(seen, vec4f(tone_map(sky(ray, 0.0) * 1.4), 1), saturate((0.04 + rim * rim * rim) * mirror));
+        let far_wall = reflect(-s.normal, s.view);
+        let sun = glint(s.normal, s.view, 0.16) + glint(far_wall, s.view, 0.25) * 0.1;
+        seen += vec4f(frame.sun_color * (sun * 0.04 * mirror * shadow_sample(s.position, s.mesh_normal)), 0);
     }
     *color = seen;
 }

@@ -3,15 +3,18 @@
 //! The scene behind is copied, then read back bent by the ripples and fogged by the depth of water that each ray
 //! crosses. That same depth finds the shore for foam and the bed for caustics, and a short march through it finds what
 //! the surface reflects. Gerstner waves move the mesh. Add `flow` to make a river.
-//! @layer water @reach 0.3 * waves * wavelength @subdivide @casts castShadow
+//! @layer water @reach 0.2 * waves * wavelength @subdivide @casts castShadow
 
 struct Params {
     /// The colour of deep water.
-    /// @default #0d5670
+    /// @default #005c78
     color: Color,
     /// How often a metre of water halves what shows through.
-    /// @default 0.7 @range 0 5 @min 0 @unit /m
+    /// @default 0.9 @range 0 5 @min 0 @unit /m
     density: f32,
+    /// Colours what lies in the shallows.
+    /// @default #ffffff
+    tint: Color,
     /// How far the ripples bend what is below.
     /// @default 0.5 @range 0 2
     strength: f32,
@@ -22,7 +25,7 @@ struct Params {
     /// @default 0.2 @range 0 1 @min 0 @unit m
     foam: f32,
     /// The brightness of the sun's net on the bed.
-    /// @default 0.6 @range 0 2
+    /// @default 0.8 @range 0 2
     caustics: f32,
     /// The waves' steepness. Above 1 their crests fold over.
     /// @default 0 @range 0 1 @min 0
@@ -34,17 +37,20 @@ struct Params {
     /// @default 30 @range -180 180 @unit °
     direction: f32,
     /// The height of the small ripples, where there is no `flow` to make them.
-    /// @default 0.3 @range 0 1
+    /// @default 0.4 @range 0 1
     ripples: f32,
     /// The width of one tile of ripples and caustics.
     /// @default 4 @range 0.5 20 @min 0.001 @unit m
     rippleSize: f32,
-    /// Slopes in A and G, height in B.
+    /// Slopes in A and G; the pattern of foam and caustics in R.
     /// @default ripples
     rippleMap: Image,
     /// The pace of waves and ripples; 1 is true to life.
     /// @default 1 @range 0 3
     speed: Rate,
+    /// Stretches the rim of a `plane` out to the horizon.
+    /// @reach endless * size * 40
+    endless: bool,
     /// Shades what is under it, as mud or oil would.
     castShadow: bool,
 }
@@ -55,96 +61,103 @@ struct Swell {
     tilt: vec3f,
 }
 
-// Four Gerstner waves that fan out from `direction` and share the steepness.
-fn swell(rest: vec2f, p: Params) -> Swell {
+// Gerstner waves that fan out from `direction` and share the steepness. Those too short to show at `grain` metres
+// between samples are left out.
+fn swell(rest: vec2f, grain: f32, p: Params) -> Swell {
     var sum: Swell;
     var k = TAU / p.wavelength;
-    for (var i = 0; i < 4; i++) {
-        let heading = radians(p.direction) + vec4f(0.0, 0.62, -0.81, 1.5)[i];
+    var share = p.waves * 0.22;
+    for (var i = 0.0; i < 8.0 && k * grain < 2.0; i += 1.0) {
+        let heading = radians(p.direction) + sin(i * 2.2) * (0.5 + i * 0.12);
         let along = vec2f(sin(heading), cos(heading));
-        let steepness = p.waves * vec4f(0.4, 0.27, 0.2, 0.13)[i];
-        let phase = k * dot(along, rest) - TAU * wrap(p.speed, sqrt(9.8 * k) / TAU);
-        let wave = vec3f(along.x * cos(phase), sin(phase), along.y * cos(phase)) * steepness;
+        // Crests wander, or the sea would be a lattice.
+        let wander = sin(k * 0.19 * dot(rest, vec2f(along.y, -along.x)) + i) * 1.3;
+        let phase = k * dot(along, rest) + wander - TAU * wrap(p.speed, sqrt(9.8 * k) / TAU);
+        let wave = vec3f(along.x * cos(phase), sin(phase), along.y * cos(phase)) * share * min(2.0 - k * grain, 1.0);
         sum.offset += wave / k;
         sum.tilt -= wave;
-        k *= 1.63;
+        k *= 1.37;
+        share *= 0.82;
     }
     return sum;
 }
 
 fn vertex(v: ptr<function, Vertex>, p: Params) {
+    var grain = 0.0;
+    if p.endless {
+        let rim = min(max(abs(v.local.x), abs(v.local.z)) * 2.0, 1.0);
+        let stretch = 1.0 / (1.0 - 0.99 * rim * rim);
+        v.local *= vec3f(stretch, 1, stretch);
+        v.uv = (v.uv - 0.5) * stretch + 0.5;
+        v.position = to_world(v.local);
+        grain = model_scale().x / 128.0 * stretch * stretch;
+    }
     if p.waves > 0.0 {
-        v.position += swell(v.position.xz, p).offset;
+        v.position += swell(v.position.xz, grain, p).offset;
     }
 }
 
-// Two layers of the ripple map, drifting across each other.
-fn drifting(point: vec2f, p: Params) -> mat2x4f {
+// Where to read two layers of the ripple map, which drift across each other.
+fn drifting(point: vec2f, p: Params) -> vec4f {
     let uv = point / p.rippleSize;
-    let drift = wrap(p.speed, 0.02);
-    let second = vec2f(uv.y, -uv.x) * 0.71 + vec2f(-drift, drift);
-    return mat2x4f(sample_rippleMap(uv + vec2f(drift, drift * 2.0)), sample_rippleMap(second));
+    return vec4f(uv, vec2f(uv.y, -uv.x) * 0.71) + wrap(p.speed, 0.02) * vec4f(1, 2, -1, 1);
 }
 
 fn surface(s: ptr<function, Surface>, p: Params) {
     var tilt = vec3f(0);
+    var rest = s.position.xz;
     if p.waves > 0.0 {
-        tilt = swell(to_world(s.local).xz, p).tilt;
+        rest = to_world(s.local).xz;
+        tilt = swell(rest, length(fwidth(rest)) * 0.7, p).tilt;
     }
     if s.ripple < 0.0 {
-        let layers = drifting(s.position.xz, p);
-        let slopes = vec2f(layers[0].a + layers[1].g, layers[1].a - layers[0].g + 1.0) * 2.0 - 2.0;
-        tilt -= vec3f(slopes.x, 0, slopes.y) * p.ripples * f32(p.rippleMap.present);
-        s.ripple = (layers[0].b + layers[1].b) * 0.5;
+        let uv = drifting(rest, p);
+        let a = sample_rippleMap(uv.xy);
+        let b = sample_rippleMap(uv.zw);
+        tilt -= vec3f(a.a + b.g - 1.0, 0, b.a - a.g) * (2.0 * p.ripples * f32(p.rippleMap.present));
+        s.ripple = mix(a.r, b.r, 0.3);
     }
-    s.normal = safe_normalize(s.normal + tilt * sign(s.mesh_normal.y + 1e-3));
-    s.mask = saturate(-tilt.y);
+    s.normal = safe_normalize(s.normal + select(tilt, -tilt, s.mesh_normal.y < 0.0));
+    // How near a crest this is.
+    s.mask = -tilt.y;
     // Water lights itself, in `finish`.
     s.unlit = true;
 }
 
-// Marches a ray through the scene's depth, in steps that grow, and gives what it meets with its certainty in alpha.
-fn mirrored(origin: vec3f, ray: vec3f) -> vec4f {
-    let screen = vec2f(0.5, -0.5) * frame.size;
-    let start = (frame.clip_from_world * vec4f(origin, 1)).xyw;
-    let stride = (frame.clip_from_world * vec4f(ray * start.z, 0)).xyw;
-    var near = 0.0;
-    var far = 0.012;
-    var pixel: vec2f;
-    var behind = -1.0;
-    for (var i = 0; i < 8; i++) {
-        let point = start + stride * far;
-        pixel = point.xy / point.z * screen + abs(screen);
-        if point.z <= 0.0 || any(pixel != clamp(pixel, vec2f(0), frame.size - 1.0)) {
-            return vec4f(0);
-        }
-        behind = point.z - scene_depth(pixel);
-        if behind > 0.0 {
-            break;
-        }
-        near = far;
-        far = far * 1.6 + 0.012;
+// How far a point of a ray lies behind the scene, as a share of its depth. It is given as screen UV and 1 / depth.
+fn behind(point: vec3f) -> f32 {
+    return 1.0 - point.z * textureSampleLevel(grabbed_depth, exact_sampler, point.xy, 0.0).y;
+}
+
+// What a ray meets, with its certainty in alpha. Screen UV and 1 / depth are both linear along it, so a step is cheap.
+fn mirrored(pixel: vec2f, depth: f32, ray: vec3f) -> vec4f {
+    let away = -dot(ray, frame.back);
+    let across = vec2f(dot(ray, frame.right), -dot(ray, frame.up)) * frame.focal - (pixel - frame.size * 0.5) * away;
+    // To the vanishing point or the top of the screen, and across half of the screen at most.
+    let span = 1.0 / max(max(away * 1.01, -across.y / pixel.y), length(across) * 2.0 / frame.size.y + 1e-3);
+    let start = vec3f(pixel / frame.size, 1.0 / depth);
+    let stride = vec3f(across / frame.size, -away / depth) * span;
+    var hit = 0.0;
+    for (var i = 7; i > 0; i--) {
+        let at = f32(i * i) / 49.0;
+        hit = select(hit, f32(i) / 7.0, behind(start + stride * at) > 0.0);
     }
-    if behind <= 0.0 {
+    if hit == 0.0 {
         return vec4f(0);
     }
-    for (var i = 0; i < 4; i++) {
-        let middle = (near + far) * 0.5;
-        let point = start + stride * middle;
-        let probe = point.xy / point.z * screen + abs(screen);
-        let gap = point.z - scene_depth(probe);
-        if gap > 0.0 {
-            far = middle;
-            pixel = probe;
-            behind = gap;
-        } else {
-            near = middle;
+    var gap = 1.0;
+    for (var back = 1.0 / 14.0; back > 0.005; back *= 0.5) {
+        let found = behind(start + stride * ((hit - back) * (hit - back)));
+        if found > 0.0 {
+            hit -= back;
+            gap = found;
         }
     }
+    let end = start + stride * (hit * hit);
     // A ray that passed well behind something has not met it.
-    let met = saturate(2.0 - behind / (start.z * (0.012 + 0.1 * far)));
-    let room = min(pixel, frame.size - pixel) / frame.size.y;
-    return scene_color(pixel) * met * saturate(min(room.x, room.y) * 25.0);
+    let met = saturate(2.0 - min(gap, behind(end)) / (0.015 + 0.06 * hit));
+    let room = min(end.xy, 1.0 - end.xy);
+    return scene_color(end.xy * frame.size) * (met * saturate(min(min(room.x, room.y) * 30.0, 6.0 - 6.0 * hit)));
 }
 
 fn finish(color: ptr<function, vec4f>, s: Surface, p: Params) {
@@ -153,43 +166,60 @@ fn finish(color: ptr<function, vec4f>, s: Surface, p: Params) {
     let slant = 1.0 / dot(s.view, frame.back);
     let straight = max(scene_depth(s.pixel) - depth, 0.0) * slant;
     let bend = s.normal - s.mesh_normal;
-    let offset = vec2f(dot(bend, frame.right), -dot(bend, frame.up)) * (p.strength * min(straight, 1.0) * frame.focal / depth);
-    let pixel = scene_pixel(s.pixel, offset, depth);
+    let pixels = frame.focal / depth;
+    let offset = vec2f(dot(bend, frame.right), -dot(bend, frame.up)) * (p.strength * min(straight, 1.5) * pixels);
+    let pixel = scene_pixel(s.pixel, offset, depth_beside(s, offset));
     let through = max(scene_depth(pixel) - depth, 0.0) * slant;
     let clear = exp2(-p.density * through);
-    let sun = shadow_sample(s.position, s.mesh_normal);
-    let light = frame.daylight * (0.6 + 0.4 * sun);
+    let sun = shadow_sample(s.position + bend * 0.4, s.mesh_normal);
+    let light = frame.daylight * (0.7 + 0.3 * sun);
+    let wet = saturate(straight * 16.0);
 
-    var below = scene_color(pixel);
-    if p.caustics != 0.0 && clear > 0.03 {
-        let bed = s.position - s.view * min(through, 100.0);
-        let layers = drifting((bed.xz + frame.sun.xz * (s.position.y - bed.y)) * 1.3, p);
-        // Light gathers along the lines where the two layers are level with each other.
-        let net = saturate(1.0 - abs(layers[0].b - layers[1].b) * 7.0);
-        below = vec4f(below.rgb * (1.0 + (net * net * net * 1.6 - 0.2) * p.caustics * sun * saturate(through * 3.0)), below.a);
+    var gain = mix(p.tint, vec3f(1), 1.0 / (1.0 + through * through * 6.0));
+    if p.caustics != 0.0 && clear > 0.04 && p.rippleMap.present {
+        let bed = s.position.xz + (frame.sun.xz * s.view.y - s.view.xz) * min(through, 100.0) + bend.xz * p.strength;
+        let uv = drifting(bed * 0.8, p);
+        let level = log2(600.0 / (pixels * p.rippleSize));
+        let net = sample_rippleMap_level(uv.xy, level).r * sample_rippleMap_level(uv.zw, level).r;
+        gain *= 1.0 + (net * 4.0 - 0.4) * p.caustics * sun * saturate(through * 2.5) * saturate(frame.sun.y * 3.0);
     }
-    // The sun shines through thin crests.
-    let body = p.color * light * (1.0 + s.mask * 2.5);
-    var water = mix(vec4f(body, 1), below, clear);
+    // Light shines through thin crests.
+    let body = p.color * light * (1.0 + max(s.mask, -0.3) * vec3f(1.5, 3.0, 2.0));
+    var water = mix(vec4f(body, 1), scene_color(pixel) * vec4f(gain, 1), clear);
 
+    // Far water fades into the air, but not so far as to lose the horizon. The scene behind it has faded already.
+    let air = (1.0 - air_clarity(s.position)) * (1.0 - clear) * 0.45;
+    var mirror = frame.horizon * air;
+    var share = air;
+    var things = vec4f(0);
+    var sparkle = 0.0;
     if p.reflection > 0.0 {
-        var ray = reflect(-s.view, s.normal);
-        ray.y = abs(ray.y);
+        let facing = saturate(dot(s.normal, s.view));
+        let ray = s.normal * (2.0 * facing) - s.view;
         // Things are mirrored in a calmer surface than the sky is, or they break up into specks.
-        let things = mirrored(s.position, reflect(-s.view, normalize(s.mesh_normal + bend * 0.25)));
-        let mirror = things.rgb + tone_map(sky(ray, 0.0)) * (1.0 - things.a);
-        // More than the real 2% facing the eye: on a screen the sky is no brighter than the bed.
-        let fresnel = (mix(0.07, 0.22, things.a) + grazing(s.normal, s.view)) * p.reflection * saturate(straight * 12.0);
-        water = mix(water, vec4f(mirror, 1), saturate(fresnel));
-        water += vec4f(frame.sun_color * (glint(s.normal, s.view, 0.11) * sun * (1.0 - things.a) * fresnel * 0.25), 0);
+        things = mirrored(s.pixel, depth, mix(reflect(-s.view, s.mesh_normal), ray, 0.16));
+        // Fuller than Fresnel's curve, since a screen's sky is no brighter than the bed. It stops short of 1, and the
+        // ray is lifted, because far ripples show only the sides that lean toward the eye.
+        let edge = (1.0 - facing) * (1.0 - facing);
+        let fresnel = saturate((0.025 + 0.3 * things.a + 0.7 * edge * edge) * p.reflection) * wet * (1.0 - air);
+        things *= fresnel;
+        mirror += sky(vec3f(ray.x, abs(ray.y) + 0.05, ray.z), 0.0) * (fresnel - things.a);
+        share += fresnel - things.a;
+        // The sun's image widens with distance, where a pixel holds many ripples.
+        let width = 0.0012 + min(0.03 / pixels, 0.012);
+        let near_sun = width / (width + max(1.0 - dot(ray, frame.sun), 0.0));
+        sparkle = near_sun * near_sun * (fresnel - things.a) * sun * 0.03 / width;
     }
-    if p.foam > 0.0 {
-        let shore = saturate(1.0 - straight * max(abs(dot(s.view, s.mesh_normal)), 0.25) / p.foam);
-        let gathered = max(shore, saturate(s.mask * 3.2 - 1.0));
-        let froth = smoothstep(0.0, 0.25, gathered * 1.15 - 0.1 - abs(s.ripple - 0.5) * 3.5) * gathered;
-        water = mix(water, vec4f(vec3f(light * 0.92), 1), saturate(froth * 1.3) * saturate(straight * 25.0));
+    water = water * (1.0 - share - things.a) + things + vec4f(tone_map(mirror / max(share, 1e-6)), 1) * share;
+    water += vec4f(frame.sun_color * sparkle, 0);
+
+    // Foam is solid where it gathers, and opens into lace as it thins.
+    let shore = 1.0 - straight * max(dot(s.view, s.mesh_normal), 0.2) / max(p.foam, 1e-6);
+    let gathered = max(shore, (s.mask - 0.2) * 2.2);
+    if p.foam > 0.0 && gathered > 0.0 {
+        let froth = smoothstep(0.72, 1.1, gathered * 0.85 + s.ripple * 0.8) * min(gathered * 3.0, 0.9) * wet;
+        let white = frame.ambient_above * 1.1 + frame.sun_color * (sun * (0.15 + 0.35 * frame.sun.y));
+        water = mix(water, vec4f(min(white, vec3f(1)), 1), froth * (1.0 - air));
     }
-    // Far water fades into the air like everything else; the scene behind it already has.
-    let air = 1.0 - air_clarity(s.position);
-    *color = mix(water, vec4f(tone_map(frame.horizon), 1), air * (1.0 - clear));
+    *color = water;
 }

@@ -80,7 +80,8 @@ async function field(name, density, target) {
   compare(`${name}, thinned`, own.frame, thinned.frame, 2);
 }
 
-const crowd = (count, outline) => ours(`crowd-${count}${outline ? ` ${outline}px` : ""}`, scenes.crowd({ count, outline }));
+const crowd = (count, outline) =>
+  ours(`crowd-${count}${outline ? ` ${outline}px` : ""}`, scenes.crowd({ count, outline }));
 
 const WORKLOADS = {
   async empty() {
@@ -89,7 +90,10 @@ const WORKLOADS = {
   "field-1m": () => field("field-1m", 100, 2),
   "field-4m": () => field("field-4m", 400, 2.5),
   async "crowd-10k"() {
-    const [own, peer] = [await crowd(10_000), await theirs("crowd-10000", three.crowd, { count: 10_000, instanced: true })];
+    const [own, peer] = [
+      await crowd(10_000),
+      await theirs("crowd-10000", three.crowd, { count: 10_000, instanced: true }),
+    ];
     compare("crowd-10k", own.frame, peer.frame, 2);
     const [few, many] = [await crowd(100), await crowd(99_999)].map(({ cpu }) => cpu.toFixed(3));
     compare("crowd-10k, CPU", own.cpu, peer.cpu, 2, `${few} ms with 100 objects, ${many} ms with 100,000`);

@@ -47,7 +47,11 @@ export function pond() {
     const position = [((i % 5) - 2) * 2, 0, (Math.floor(i / 5) - 2) * 2];
     objects[`ball${i}`] = { model: "sphere", position, material: { color: "#c07040" } };
   }
-  objects.water = { model: "plane", scale: 60, effects: { flow: { tiling: 8, strength: 0.05, speed: 0.5 }, water: {} } };
+  objects.water = {
+    model: "plane",
+    scale: 60,
+    effects: { flow: { tiling: 8, strength: 0.05, speed: 0.5 }, water: {} },
+  };
   return stage({ eye: [0, 6, 8], target: [0, 0, 0], shadows: false }, objects);
 }
 

@@ -6,6 +6,12 @@ import type { Scene } from "../types.ts";
 const PRESETS: Record<string, () => Promise<{ default: Scene }>> = {
   skirmish: () => import("./skirmish.ts"),
   river: () => import("./river.ts"),
+  ocean: () => import("./ocean.ts"),
+  glass: () => import("./glass.ts"),
+  "heat-haze": () => import("./heat-haze.ts"),
+  portal: () => import("./portal.ts"),
+  campfire: () => import("./campfire.ts"),
+  dissolve: () => import("./dissolve.ts"),
   meadow: () => import("./meadow.ts"),
   wheat: () => import("./wheat.ts"),
   lawn: () => import("./lawn.ts"),
