@@ -133,8 +133,8 @@ fn behind(point: vec3f) -> f32 {
 fn mirrored(pixel: vec2f, depth: f32, ray: vec3f) -> vec4f {
     let away = -dot(ray, frame.back);
     let across = vec2f(dot(ray, frame.right), -dot(ray, frame.up)) * frame.focal - (pixel - frame.size * 0.5) * away;
-    // To the vanishing point or the top of the screen, and across half of the screen at most.
-    let span = 1.0 / max(max(away * 1.01, -across.y / pixel.y), length(across) * 2.0 / frame.size.y + 1e-3);
+    // To the vanishing point or the top of the screen, and never so far that the steps grow coarse.
+    let span = 1.0 / max(max(away * 1.01, -across.y / pixel.y), length(across) * 1.3 / frame.size.y + 1e-3);
     let start = vec3f(pixel / frame.size, 1.0 / depth);
     let stride = vec3f(across / frame.size, -away / depth) * span;
     var hit = 0.0;
@@ -157,13 +157,14 @@ fn mirrored(pixel: vec2f, depth: f32, ray: vec3f) -> vec4f {
     // A ray that passed well behind something has not met it.
     let met = saturate(2.0 - min(gap, behind(end)) / (0.015 + 0.06 * hit));
     let room = min(end.xy, 1.0 - end.xy);
-    return scene_color(end.xy * frame.size) * (met * saturate(min(min(room.x, room.y) * 30.0, 6.0 - 6.0 * hit)));
+    return scene_color(end.xy * frame.size) * (met * saturate(min(min(room.x, room.y) * 30.0, 10.0 - 10.0 * hit)));
 }
 
 fn finish(color: ptr<function, vec4f>, s: Surface, p: Params) {
-    let depth = view_depth(s.position);
+    // At the horizon a pixel's centre can miss the triangle, and its point then lies behind the eye.
+    let depth = abs(view_depth(s.position));
     // Metres along the view ray for each metre of depth.
-    let slant = 1.0 / dot(s.view, frame.back);
+    let slant = 1.0 / abs(dot(s.view, frame.back));
     let straight = max(scene_depth(s.pixel) - depth, 0.0) * slant;
     let bend = s.normal - s.mesh_normal;
     let pixels = frame.focal / depth;
