@@ -107,8 +107,7 @@ fn mesh_vertex(index: u32) -> MeshVertex {
     let a = mesh[2 + 2 * index];
     let b = mesh[3 + 2 * index];
     let color = unpack4x8unorm(a.w);
-    // A cubic fit of the sRGB curve (Ian Taylor's).
-    let linear = color.rgb * (color.rgb * (color.rgb * 0.305306 + 0.682171) + 0.012523);
+    let linear = select(pow((color.rgb + 0.055) / 1.055, vec3f(2.4)), color.rgb / 12.92, color.rgb <= vec3f(0.04045));
     var v = MeshVertex(
         bitcast<vec3f>(a.xyz), unpack_normal(b.z), unpack_normal(b.w), bitcast<vec2f>(b.xy), vec4f(linear, color.a),
     );

@@ -12,26 +12,41 @@ export interface Fetched {
   url?: string;
 }
 
+export const fileName = (path: string): string => path.split(/[\\/]/).at(-1)!;
+
+/** The text as it is, where a "%" in it is no escape. */
+export function percentDecoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
 export async function fetchFile(
   address: string,
   { fromLink, allowOrigin, signal }: Wanted,
-  onProgress?: (loaded: number, total: number) => void,
+  onProgress: (loaded: number, total: number) => void,
 ): Promise<Fetched> {
   const refuse = (cause: string) => new ShaderyardError("asset", `"${address.slice(0, 200)}" ${cause}`);
   const base = globalThis.document?.baseURI ?? globalThis.location?.href;
   if (!URL.canParse(address, base)) throw refuse("is not a valid URL.");
   const url = new URL(address, base);
-  if (url.protocol === "data:") return { blob: fromDataUrl(address, refuse), name: "" };
+  if (url.protocol === "data:") return { blob: fromDataUrl(url.href, refuse), name: "" };
 
-  if (fromLink && (url.origin !== globalThis.location?.origin || url.protocol === "blob:")) {
-    if (url.protocol !== "https:")
-      throw refuse("was left out: a link may name only https:, data: and this site's URLs.");
-    if (allowOrigin && !(await allowOrigin(url.origin))) throw refuse("was left out: its site was not allowed.");
-  }
+  const permit = async ({ origin, protocol }: URL) => {
+    if (!fromLink || (origin === globalThis.location?.origin && protocol !== "blob:")) return;
+    if (protocol !== "https:") throw refuse("was left out: a link may name only https:, data: and this site's URLs.");
+    if (allowOrigin && !(await allowOrigin(origin))) throw refuse("was left out: its site was not allowed.");
+  };
+  await permit(url);
   const failed = (cause: string) => (error: unknown) => Promise.reject(signal?.aborted ? error : refuse(cause));
   const response = await fetch(url, { signal, credentials: fromLink ? "omit" : "same-origin" }).catch(
-    failed("could not be fetched. Check the address, and that its server allows other origins (CORS)."),
+    failed(
+      "could not be fetched. Check the address, and that its server allows this site (CORS: Access-Control-Allow-Origin).",
+    ),
   );
+  if (response.redirected && new URL(response.url).origin !== url.origin) await permit(new URL(response.url));
   if (!response.ok) throw refuse(`could not be fetched: the server answered ${response.status}. Check the address.`);
 
   const total = Number(response.headers.get("content-length"));
@@ -46,9 +61,9 @@ export async function fetchFile(
     if (done) break;
     chunks.push(value);
     loaded += value.length;
-    onProgress?.(loaded, Math.max(loaded, total));
+    onProgress(loaded, Math.max(loaded, total));
   }
-  return { blob: new Blob(chunks), name: url.pathname.split("/").pop()!, url: response.url };
+  return { blob: new Blob(chunks), name: percentDecoded(fileName(url.pathname)), url: response.url };
 }
 
 /** By hand, as a `'self'` content security policy blocks fetching these. */

@@ -1,4 +1,5 @@
 // Tells what a file is by its first bytes, since names and content types lie.
+/* oxlint-disable no-control-regex -- signatures are binary */
 import { ShaderyardError } from "../error.ts";
 
 /** Matched against the first bytes, one character a byte. */

@@ -1,38 +1,42 @@
-// Images to bitmaps, with their bytes untouched: a team mask lives under zero alpha, and data maps are not colours.
+// What an image's header says. A few bytes can claim gigabytes, so this is checked before anything is decoded.
+import { imageDimensionsFromData } from "image-dimensions";
 import { ShaderyardError } from "../error.ts";
-import { identify } from "./identify.ts";
+import { DAMAGED } from "./bitmap.ts";
+import { type Format, IMAGE_FORMATS, identify, wrongFormat } from "./identify.ts";
 
-export interface DecodedImage {
-  bitmap: ImageBitmap;
-  alphaVaries: boolean;
+export interface ImageFile {
+  file: Blob;
+  name: string;
+  format: Format;
+  width: number;
+  height: number;
 }
 
 const MAX_SIDE = 16_384;
-/** WebGPU's default limit. */
-const MAX_TEXTURE_SIDE = 8192;
-/** Alpha is judged on a copy this size. */
-const PROBE_SIDE = 256;
-const UNTOUCHED = { premultiplyAlpha: "none", colorSpaceConversion: "none" } as const;
+/** A JPEG's size comes after its metadata, which may hold thumbnails and depth maps. */
+const HEADER_BYTES = [2 ** 12, 2 ** 18, 2 ** 24];
 
-export async function decodeImage(file: Blob, name: string, signal?: AbortSignal): Promise<DecodedImage> {
-  const isKtx2 = (await identify(file, name)) === "KTX2";
-  const source = isKtx2 ? await (await import("../import/index.ts")).decodeKtx2(file, name, signal) : file;
-  let bitmap = await createImageBitmap(source, UNTOUCHED).catch(() => {
-    throw new ShaderyardError("asset", `"${name}" is damaged or cut short. Download or export it again.`);
-  });
-  const longest = Math.max(bitmap.width, bitmap.height);
-  if (longest > MAX_SIDE) throw new ShaderyardError("limit", `"${name}" is past the limit of 16,384 px a side.`);
-  if (longest > MAX_TEXTURE_SIDE) {
-    const [resizeWidth, resizeHeight] = [bitmap.width, bitmap.height].map((side) => Math.ceil(side / 2));
-    bitmap = await createImageBitmap(bitmap, { ...UNTOUCHED, resizeWidth, resizeHeight });
+export const damaged = (name: string) => new ShaderyardError("asset", `"${name}": ${DAMAGED}`);
+
+export async function inspectImage(file: Blob, name: string): Promise<ImageFile> {
+  const format = await identify(file, name);
+  if (!IMAGE_FORMATS.includes(format)) throw wrongFormat(name, format, "image");
+  for (const length of HEADER_BYTES) {
+    const { width = 0, height = 0 } = measure(await file.slice(0, length).arrayBuffer(), format) ?? {};
+    if (Math.max(width, height) > MAX_SIDE) {
+      const limit = "and the limit for an image is 16,384 px a side. Scale it down.";
+      throw new ShaderyardError("limit", `"${name}" is ${width} × ${height} px, ${limit}`);
+    }
+    if (width && height) return { file, name, format, width, height };
   }
-  return { bitmap, alphaVaries: alphaVaries(bitmap) };
+  throw damaged(name);
 }
 
-function alphaVaries(bitmap: ImageBitmap): boolean {
-  const [width, height] = [bitmap.width, bitmap.height].map((side) => Math.min(side, PROBE_SIDE));
-  const context = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true })!;
-  context.drawImage(bitmap, 0, 0, width, height);
-  const { data } = context.getImageData(0, 0, width, height);
-  return data.some((value, index) => index % 4 === 3 && value !== data[3]);
+function measure(head: ArrayBuffer, format: Format): { width: number; height: number } | undefined {
+  const offset = ({ KTX2: 20, BMP: 18 } as Record<string, number>)[format];
+  if (!offset) return imageDimensionsFromData(new Uint8Array(head));
+  if (head.byteLength < offset + 8) return undefined;
+  // A BMP's height is negative where its rows run from the top.
+  const [width, height] = [...new Int32Array(head.slice(offset, offset + 8))].map(Math.abs);
+  return { width, height };
 }

@@ -1,9 +1,11 @@
 // Files and URLs to what the core takes. Loaded on first use: built-in models and images need none of it.
 import { ShaderyardError } from "../error.ts";
 import type { AssetSource, ModelInfo, MountOptions } from "../types.ts";
+import { type DecodedImage, toBitmap } from "./bitmap.ts";
 import { fetchFile } from "./fetch.ts";
 import { IMAGE_FORMATS, identify, MODEL_FORMATS, wrongFormat } from "./identify.ts";
-import { type DecodedImage, decodeImage } from "./image.ts";
+import { damaged, inspectImage } from "./image.ts";
+import { Progress } from "./progress.ts";
 
 /** An image, or a model with its images. */
 export interface Decoded {
@@ -22,45 +24,81 @@ export interface Wanted {
   allowOrigin?: MountOptions["allowOrigin"];
 }
 
+const importer = () =>
+  import("../import/index.ts").catch((error: Error) => {
+    throw new ShaderyardError("asset", `The importer did not load (${error.message}). Check that it is served.`);
+  });
+
 export async function decode(source: AssetSource, wanted: Wanted): Promise<Decoded> {
+  // Where one of a model's files fails, the work on the others stops.
+  const over = new AbortController();
+  const signal = AbortSignal.any([over.signal, wanted.signal ?? over.signal]);
+  try {
+    return await read(source, { ...wanted, signal });
+  } catch (error) {
+    signal.throwIfAborted();
+    if (!(error instanceof DOMException)) throw error;
+    // A dropped file is read only now, and may have been moved or saved over since.
+    throw new ShaderyardError("asset", `"${wanted.name}" could not be read (${error.name}). Add the file again.`);
+  } finally {
+    over.abort();
+  }
+}
+
+async function read(source: AssetSource, wanted: Wanted & { signal: AbortSignal }): Promise<Decoded> {
   const { medium, signal, emit } = wanted;
   const address = typeof source === "string" || source instanceof URL ? String(source) : undefined;
   const name = wanted.name ?? (address?.startsWith("data:") ? "The embedded file" : address!);
-  const onProgress = (loaded: number, total: number) => emit("progress", { name, loaded, total });
-  const fetched = address === undefined ? undefined : await fetchFile(address, wanted, onProgress);
-  const files = fetched ? { [fetched.name || name]: fetched.blob } : byPath(source, name);
+  const progress = new Progress((loaded, total) => signal.aborted || emit("progress", { name, loaded, total }));
+  const download = (url: string) => fetchFile(url, wanted, progress.download());
+  if (medium === "model" || /\.(glb|gltf|obj)(\?|$)/i.test(address ?? "")) {
+    // It starts up while the model downloads. A failure shows when it is used.
+    importer()
+      .then(({ prepare }) => prepare())
+      .catch(() => {});
+  }
+  const fetched = address === undefined ? undefined : await download(address);
+  const files = fetched ? new Map([[fetched.name || name, fetched.blob]]) : byPath(source, name);
+  if (!fetched?.url) for (const file of files.values()) progress.have(file.size);
 
-  const entries = Object.entries(files);
-  if (entries.length === 0) throw new ShaderyardError("asset", `No file was given for "${name}".`);
-  if (entries.length === 1) {
-    const [[path, file]] = entries;
+  if (files.size === 1) {
+    const [[path, file]] = files;
     const format = await identify(file, path);
-    if (IMAGE_FORMATS.includes(format) && medium !== "model")
-      return { images: [await decodeImage(file, path, signal)] };
+    if (IMAGE_FORMATS.includes(format) && medium !== "model") {
+      const image = await inspectImage(file, path);
+      const decoding =
+        format === "KTX2"
+          ? (await importer()).decodeInWorker(image, signal)
+          : toBitmap(file, format === "JPEG").catch(() => Promise.reject(damaged(path)));
+      const images = [await decoding];
+      progress.work(1);
+      return { images };
+    }
     if (!MODEL_FORMATS.includes(format) || medium === "image") throw wrongFormat(path, format, medium ?? "file");
   }
 
-  const { importModel } = await import("../import/index.ts");
-  const sideFile = async (url: string) => (await fetchFile(url, wanted)).blob;
-  const { images, warnings, ...model } = await importModel({
+  const { images, warnings, ...model } = await (
+    await importer()
+  ).importModel({
     name,
     files,
     url: fetched?.url,
-    fetchFile: sideFile,
+    fetchFile: async (url) => (await download(url)).blob,
     signal,
-    onProgress,
+    onProgress: (share) => progress.work(share),
   });
-  const decoded = await Promise.all(images.map((image) => decodeImage(image as File, (image as File).name, signal)));
+  progress.work(1);
+  signal.throwIfAborted();
   for (const warning of warnings) emit("warning", new ShaderyardError("asset", warning));
-  return { model, images: decoded };
+  return { model, images };
 }
 
-function byPath(source: AssetSource, name: string): Record<string, Blob> {
-  if (source instanceof Blob) return { [(source as File).name || name]: source };
+function byPath(source: AssetSource, name: string): Map<string, Blob> {
+  if (source instanceof Blob) return new Map([[(source as File).name || name, source]]);
   const files: [string, Blob][] =
     Symbol.iterator in Object(source)
-      ? Array.from(source as Iterable<File>, (file) => [file.webkitRelativePath || file.name || name, file])
+      ? Array.from(source as Iterable<File>, (file) => [file?.webkitRelativePath || file?.name || name, file])
       : Object.entries(source ?? {});
-  if (files.every(([, file]) => file instanceof Blob)) return Object.fromEntries(files);
-  throw new ShaderyardError("asset", `Give "${name}" as a Blob, a list of files or a URL.`);
+  if (files.length > 0 && files.every(([, file]) => file instanceof Blob)) return new Map(files);
+  throw new ShaderyardError("asset", `No file was given for "${name}". Give a Blob, a list of files or a URL.`);
 }

@@ -1,4 +1,5 @@
 // The files that came together: which one is the model, and which one a URI in it means.
+import { fileName, percentDecoded } from "../assets/fetch.ts";
 import { ShaderyardError } from "../error.ts";
 
 /** What archivers and file managers add. */
@@ -6,20 +7,10 @@ const CLUTTER = /(^|\/)(__MACOSX\/|\._|\.DS_Store$)/;
 /** What may be the entry, best first. The last are named only so that the error can say what they are. */
 const ENTRIES = [/\.(glb|gltf|vrm)$/i, /\.obj$/i, /\.zip$/i, /\.(fbx|blend|dae|stl|ply|usd[acz]?)$/i];
 
-export const fileName = (path: string): string => path.split(/[\\/]/).at(-1)!;
-
-function percentDecoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
-}
-
 /** Windows and macOS ignore letter case, and macOS decomposes accents, so models made there are loose about both. */
 function canonical(path: string): string {
   const steps: string[] = [];
-  for (const step of path.normalize().toLowerCase().split(/[\\/]/)) {
+  for (const step of path.normalize().toUpperCase().split(/[\\/]/)) {
     if (step === "..") steps.pop();
     else if (step && step !== ".") steps.push(step);
   }

@@ -1,11 +1,6 @@
 // What the page and the import worker say to each other.
-
-export interface ModelInfo {
-  triangles: number;
-  bounds: { min: [number, number, number]; max: [number, number, number] };
-  parts: string[];
-  animations: string[];
-}
+import type { DecodedImage } from "../assets/bitmap.ts";
+import type { ModelInfo } from "../types.ts";
 
 /** A side file that a model asks for. */
 export interface Need {
@@ -28,8 +23,12 @@ export interface Jobs {
     input: { wasm: WebAssembly.Module; file: Blob; obj: boolean; sideFiles: Map<string, Blob | null> };
     output: BakedModel | { needs: Need[] };
   };
-  texture: { input: { wasm: WebAssembly.Module; file: Blob }; output: { bytes: Uint8Array<ArrayBuffer> } };
-  unzip: { input: { file: Blob }; output: { files: Map<string, Blob> } };
+  /** A KTX2 file comes with the transcoder. */
+  image: {
+    input: { file: Blob; width: number; opaque: boolean; transcoder?: WebAssembly.Module };
+    output: DecodedImage;
+  };
+  unzip: { input: { file: Blob }; output: { entries: [string, Blob][] } };
 }
 
 /** The message gives the cause and the remedy, but not the file. */

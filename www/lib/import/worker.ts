@@ -1,10 +1,9 @@
 // Runs one job at a time. It is cancelled by being terminated.
 import { unzipSync } from "fflate";
+import { DAMAGED, toBitmap } from "../assets/bitmap.ts";
 import { Importer, initSync as startImporter } from "../generated/import.js";
 import { initSync as startTranscoder, transcode } from "../generated/texture.js";
 import { type Jobs, MAX_MODEL_BYTES, type Refusal, type Reply, TOO_LARGE } from "./jobs.ts";
-
-const DAMAGED = "The file is damaged or cut off. Download or export it again.";
 
 const read = async (blob: Blob): Promise<Uint8Array<ArrayBuffer>> => new Uint8Array(await blob.arrayBuffer());
 const reply = (message: Reply<object>, transfer: Transferable[] = []): void => postMessage(message, { transfer });
@@ -24,11 +23,12 @@ const handlers: { [Kind in keyof Jobs]: (input: Jobs[Kind]["input"]) => Promise<
     return { ...outcome, bytes };
   },
 
-  async texture({ wasm, file }) {
-    startTranscoder({ module: wasm });
-    const bytes = transcode(await read(file)) as Uint8Array<ArrayBuffer> | undefined;
-    const message = "It is damaged, or is not an ETC1S or UASTC texture. Encode it as one of those, or as PNG.";
-    return bytes ? { bytes } : { code: "asset", message };
+  async image({ file, width, opaque, transcoder }) {
+    if (!transcoder) return toBitmap(file, opaque);
+    startTranscoder({ module: transcoder });
+    const pixels = transcode(await read(file));
+    if (pixels) return toBitmap(new ImageData(new Uint8ClampedArray(pixels.buffer as ArrayBuffer), width), opaque);
+    return { code: "asset", message: "It is damaged, or not an ETC1S or UASTC texture. Encode it as one, or as PNG." };
   },
 
   async unzip({ file }) {
@@ -37,7 +37,7 @@ const handlers: { [Kind in keyof Jobs]: (input: Jobs[Kind]["input"]) => Promise<
     unzipSync(archive, { filter: ({ originalSize }) => ((size += originalSize), false) });
     if (size > MAX_MODEL_BYTES) return { code: "limit", message: TOO_LARGE };
     const entries = Object.entries(unzipSync(archive, { filter: ({ name }) => !name.endsWith("/") }));
-    return { files: new Map(entries.map(([path, bytes]) => [path, new Blob([bytes as BlobPart])])) };
+    return { entries: entries.map(([path, bytes]) => [path, new Blob([bytes as BlobPart])]) };
   },
 };
 
@@ -45,7 +45,8 @@ onmessage = async ({ data: { kind, input } }: MessageEvent<{ kind: keyof Jobs; i
   try {
     const output = await handlers[kind](input);
     if ("code" in output) reply({ code: output.code, message: output.message });
-    else reply({ output }, "bytes" in output && output.bytes ? [output.bytes.buffer as ArrayBuffer] : []);
+    else if ("bitmap" in output) reply({ output }, [output.bitmap]);
+    else reply({ output }, "info" in output ? [output.bytes.buffer as ArrayBuffer] : []);
   } catch (error) {
     reply({ code: "asset", message: `${DAMAGED} (${(error as Error).message})` });
   }

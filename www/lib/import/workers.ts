@@ -32,7 +32,13 @@ function take(): Worker {
 
 function rest(worker: Worker): void {
   const end = () => (idle.delete(worker), worker.terminate());
+  worker.onerror = (event) => (event.preventDefault(), end());
   idle.set(worker, setTimeout(end, IDLE_MS));
+}
+
+/** Starts a worker for a job that is about to come. */
+export function warmUp(): void {
+  if (busy === 0) rest(take());
 }
 
 /** Hands a free place to the job that has waited longest. */

@@ -1,0 +1,83 @@
+// A model's side files: among the files that came with it, or beside its URL.
+import { fileName, percentDecoded } from "../assets/fetch.ts";
+import { identify, wrongFormat } from "../assets/identify.ts";
+import { type ImageFile, inspectImage } from "../assets/image.ts";
+import { ShaderyardError } from "../error.ts";
+import type { Folder } from "./folder.ts";
+import { MAX_MODEL_BYTES, type Need, TOO_LARGE } from "./jobs.ts";
+
+const MOST_LISTED = 8;
+
+interface Model {
+  name: string;
+  folder: Folder;
+  obj: boolean;
+  url?: string;
+}
+
+export class SideFiles {
+  /** For the importer. Of an image it needs to know only that it is there. */
+  readonly answers = new Map<string, Blob | null>();
+  readonly #images = new Map<string, ImageFile>();
+  readonly #model: Model;
+  readonly #fetchFile: (url: string) => Promise<Blob>;
+  #bytes: number;
+
+  constructor(model: Model, fetchFile: (url: string) => Promise<Blob>) {
+    this.#model = model;
+    this.#fetchFile = fetchFile;
+    this.#bytes = model.folder.file.size;
+  }
+
+  image(uri: string): ImageFile {
+    const image = this.#images.get(uri)!;
+    return { ...image, name: `${this.#model.name}: ${image.name}` };
+  }
+
+  async supply(needs: Need[]): Promise<void> {
+    const { name } = this.#model;
+    const attempt = (need: Need) =>
+      this.#answer(need).catch((error: unknown) => {
+        if (!(error instanceof ShaderyardError) || error.code !== "asset") throw error;
+        if (!need.optional) throw new ShaderyardError("asset", `"${name}" needs a side file. ${error.message}`);
+      });
+    for (const { uri } of needs) this.answers.set(uri, null);
+    await Promise.all(needs.map(attempt));
+    const missing = needs
+      .filter(({ uri, optional }) => !optional && !this.answers.get(uri))
+      .map(({ uri }) => `"${percentDecoded(uri)}"`);
+    if (missing.length === 0) return;
+    const more = missing.length > MOST_LISTED ? ` and ${missing.length - MOST_LISTED} more` : "";
+    const remedy = "Add the model together with its files (as a folder or a .zip), or export it as one .glb.";
+    throw new ShaderyardError(
+      "asset",
+      `"${name}" is missing ${missing.slice(0, MOST_LISTED).join(", ")}${more}. ${remedy}`,
+    );
+  }
+
+  async #answer({ uri, image }: Need): Promise<void> {
+    const blob = await this.#find(uri);
+    if (!blob) return;
+    this.#bytes += blob.size;
+    if (this.#bytes > MAX_MODEL_BYTES) throw new ShaderyardError("limit", `"${this.#model.name}": ${TOO_LARGE}`);
+    if (image) {
+      this.#images.set(uri, await inspectImage(blob, percentDecoded(uri)));
+      this.answers.set(uri, this.answers.get(uri) ?? new Blob());
+      return;
+    }
+    const format = await identify(blob, uri);
+    if (format === "HTML" || format === "LFS") throw wrongFormat(uri, format, "file");
+    this.answers.set(uri, blob);
+  }
+
+  async #find(uri: string): Promise<Blob | undefined> {
+    const { folder, obj, url: base } = this.#model;
+    const found = folder.find(uri);
+    if (found && found !== folder.file) return found;
+    // An OBJ holds paths, not URIs. One that starts at the root of its author's disk is looked for beside it.
+    const path = /^([a-z]:|[\\/])/i.test(uri) ? fileName(uri) : uri;
+    const address = obj ? path.replace(/[%?#]/g, encodeURIComponent) : uri;
+    const url = URL.canParse(address, base) ? new URL(address, base) : undefined;
+    return url?.host ? this.#fetchFile(url.href) : undefined;
+  }
+}
