@@ -86,8 +86,12 @@ test("every image slot takes the user's image", async (t) => {
     // All slots are filled at once and their images swapped one by one, so that each effect compiles only once.
     const values = { ...needs[id], ...Object.fromEntries(slots.map((slot) => [slot, "asset:it"])) };
     const wrap = (values) => (id === "material" ? { material: values } : { effects: { [id]: values } });
-    const object = { model: "quad", material: { map: "checker" }, ...wrap(values) };
-    await page.evaluate((scene) => window.view.load({ scene }), flatScene(object));
+    const object = { model: "plane", material: { map: "checker" }, ...wrap(values) };
+    await page.evaluate((scene) => window.view.load({ scene }), {
+      ...flatScene(object),
+      camera: { yaw: 0, pitch: 25, distance: 1 },
+      background: "sky",
+    });
     const picture = async () => {
       await page.evaluate((id) => {
         window.view.seek(0.3);

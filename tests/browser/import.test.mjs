@@ -81,7 +81,7 @@ test("bad input names the file, the cause and the remedy, and the scene stays as
   t.after(() => stranger.close());
   const html = "<!DOCTYPE html><title>Not found</title>";
   const tga = Buffer.from([0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 24, 0, 9, 9, 9]);
-  const bomb = Buffer.from(zipSync({ "tank.glb": good }));
+  const bomb = Buffer.from(zipSync({ "tank.glb": good }, { level: 0 }));
   bomb.writeUInt32LE(2 ** 30, bomb.lastIndexOf("PK\x01\x02") + 24);
   const routes = {
     "/page.glb": html,

@@ -34,7 +34,7 @@ const handlers: { [Kind in keyof Jobs]: (input: Jobs[Kind]["input"]) => Promise<
   async unzip({ file }) {
     const archive = await read(file);
     let size = 0;
-    unzipSync(archive, { filter: ({ originalSize }) => ((size += originalSize), false) });
+    unzipSync(archive, { filter: (entry) => ((size += Math.max(entry.size, entry.originalSize)), false) });
     if (size > MAX_MODEL_BYTES) return { code: "limit", message: TOO_LARGE };
     const entries = Object.entries(unzipSync(archive, { filter: ({ name }) => !name.endsWith("/") }));
     return { entries: entries.map(([path, bytes]) => [path, new Blob([bytes as BlobPart])]) };
