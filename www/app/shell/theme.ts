@@ -1,17 +1,10 @@
+import { withStorage } from "../state/storage.ts";
+
 const KEY = "shaderyard:theme";
 const { dataset } = document.documentElement;
 
-/** Storage may be refused. The choice then lasts for this visit. */
-function withStorage(use: (storage: Storage) => void): void {
-  try {
-    use(localStorage);
-  } catch {
-    // Nothing of the user's is lost.
-  }
-}
-
 export function restoreTheme(): void {
-  withStorage((storage) => (dataset.theme = storage.getItem(KEY) ?? ""));
+  withStorage(() => (dataset.theme = localStorage.getItem(KEY) ?? ""));
 }
 
 export function toggleTheme(): void {
@@ -19,5 +12,5 @@ export function toggleTheme(): void {
   const next = (dataset.theme || system) === "dark" ? "light" : "dark";
   // Choosing what the system has means following the system again.
   const choice = (dataset.theme = next === system ? "" : next);
-  withStorage((storage) => storage.setItem(KEY, choice));
+  withStorage(() => localStorage.setItem(KEY, choice));
 }

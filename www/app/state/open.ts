@@ -6,7 +6,7 @@ import { type KeptScene, newId, readScene } from "./library.ts";
 import { report } from "./notices.ts";
 import { seek, setDebugView } from "./playback.ts";
 import { FRONT_PAGE, presetTitle } from "./presets.ts";
-import { beginSession, flush, type Identity, identity, touch } from "./session.ts";
+import { beginSession, flush, type Identity, identity, identityOfEntry, touch } from "./session.ts";
 import { adoptScene, isSwitching, liveView } from "./store.ts";
 import { allowOriginsOf, consentQuestion, screenScene } from "./trust.ts";
 
@@ -115,7 +115,7 @@ export const openScene = (title: string, scene: Scene, files?: Opening["files"])
   });
 
 async function addressOpening(): Promise<Opening | null> {
-  const known = history.state as Identity | null;
+  const known = identityOfEntry();
   const fragment = location.hash;
   const stored = known && (await readScene(known.id));
   if (stored) return keptOpening(stored);

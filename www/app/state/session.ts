@@ -5,6 +5,7 @@ import { linkOf, LONGEST_LINK } from "../share/link.ts";
 import { filesOf } from "./assets.ts";
 import { hasRefusedScenes, type KeptScene, newId, readScene, type SceneEntry, writeScene } from "./library.ts";
 import { dismiss, type Notice, notify, report } from "./notices.ts";
+import { withStorage } from "./storage.ts";
 import { isSwitching, liveView } from "./store.ts";
 
 /** Which scene is open. It is also `history.state`, so a reload or Back finds the scene in the library. */
@@ -13,6 +14,7 @@ export type Identity = Omit<SceneEntry, "saved">;
 /** Saving waits for a pause this long, so it happens at most 60 times in 30 s. Safari allows 100 addresses. */
 const QUIET_MS = 500;
 const RESCUE_PREFIX = "shaderyard:rescue:";
+const LAST_OPEN = "shaderyard:open";
 
 export const identity = signal<Identity | null>(null);
 export const saveState = signal<"untouched" | "saving" | "saved" | "refused">("untouched");
@@ -117,13 +119,12 @@ export async function duplicateScene(title: string): Promise<void> {
 /** IndexedDB cannot finish a write while the page closes, so the last half second goes to localStorage. */
 export function leaveRescueCopy(): boolean {
   if (saveState.value !== "saving" || !identity.value || isSwitching.value) return true;
-  try {
-    const entry = { ...identity.value, saved: Date.now() };
+  const entry = { ...identity.value, saved: Date.now() };
+  const write = (): boolean => {
     localStorage.setItem(RESCUE_PREFIX + entry.id, JSON.stringify({ entry, scene: liveView().scene }));
     return true;
-  } catch {
-    return false;
-  }
+  };
+  return withStorage(write) ?? false;
 }
 
 /** Moves rescue copies into the library. */
@@ -141,9 +142,19 @@ export async function recoverRescueCopies(): Promise<void> {
   }
 }
 
+/** Which scene the history entry belongs to. Chrome forgets that if the address changes while a reload is starting. */
+export function identityOfEntry(): Identity | null {
+  const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  if (history.state || identity.value || navigation?.type !== "reload") return history.state as Identity | null;
+  return withStorage(() => JSON.parse(sessionStorage.getItem(LAST_OPEN) ?? "null") as Identity | null) ?? null;
+}
+
 export function watchForChanges(live: View): void {
   live.addEventListener("change", ({ detail }) => isSwitching.value || touch(detail.source === "api"));
-  addEventListener("pagehide", leaveRescueCopy);
+  addEventListener("pagehide", () => {
+    leaveRescueCopy();
+    withStorage(() => sessionStorage.setItem(LAST_OPEN, JSON.stringify(identity.value)));
+  });
   addEventListener("beforeunload", (event) => {
     const hasUnsavedFiles =
       !live.failed && saveState.value === "saving" && filesOf(live.scene).size > (kept?.files.size ?? 0);
