@@ -46,7 +46,7 @@ fn track_height(uv: vec2f) -> f32 {
 /// @alpha
 fn image_track(uv: vec2f) -> vec4f {
     let height = track_height(uv);
-    let metal = mix(vec3f(0.1, 0.1, 0.12), vec3f(0.5, 0.51, 0.54), height);
+    let metal = mix(vec3f(0.1, 0.1, 0.12), vec3f(0.46, 0.47, 0.5), height);
     return vec4f(metal * (0.85 + 0.3 * fbm(uv * vec2f(8, 24), 8)), 1.0);
 }
 
@@ -155,8 +155,8 @@ fn stone_height(uv: vec2f) -> f32 {
 
 /// Warm grey flagstones.
 fn image_stone(uv: vec2f) -> vec4f {
-    let slab = mix(vec3f(0.58, 0.6, 0.63), vec3f(0.75, 0.7, 0.62), fbm(uv * 5.0, 5) * 2.0 - 0.5);
-    return vec4f(slab * (0.52 + 0.48 * stone_height(uv)), 1.0);
+    let slab = mix(vec3f(0.62, 0.61, 0.6), vec3f(0.73, 0.69, 0.63), fbm(uv * 5.0, 5) * 2.0 - 0.5);
+    return vec4f(slab * (0.66 + 0.34 * stone_height(uv)), 1.0);
 }
 
 /// The normal map for `stone`.
@@ -165,7 +165,7 @@ fn image_stoneNormal(uv: vec2f) -> vec4f {
     for (var side = 0; side < 4; side++) {
         heights[side] = stone_height(beside(uv, side));
     }
-    return normal_texel(heights, 0.009);
+    return normal_texel(heights, 0.006);
 }
 
 /// Sand, rippled by the wind.

@@ -81,8 +81,11 @@ fn air_clarity(position: vec3f) -> f32 {
 }
 
 // Leaves mid-tones and hues alone, and rolls highlights off toward white, in the manner of Khronos's PBR Neutral.
-fn tone_map(color: vec3f) -> vec3f {
+fn tone_map(light: vec3f) -> vec3f {
     const KNEE = 0.7;
+    // The toe takes out the grey veil that every surface's reflection of the sky adds.
+    let least = max(min(min(light.r, light.g), light.b), 0.0);
+    let color = light - 0.024 * least / (least + 0.03);
     let peak = max(max(color.r, color.g), max(color.b, KNEE));
     let mapped = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);
     return mix(vec3f(mapped), color * (mapped / peak), 1.0 / (1.0 + 0.12 * (peak - mapped)));

@@ -25,12 +25,12 @@ const SUNSET: Palette = [
     vec3(0.16, 0.12, 0.1),
 ];
 const DAY: Palette = [
-    vec3(1.22, 1.13, 0.98),
+    vec3(1.38, 1.26, 1.06),
     vec3(0.09, 0.25, 0.66),
     vec3(0.6, 0.73, 0.88),
     vec3(0.27, 0.35, 0.45),
-    vec3(0.3, 0.37, 0.5),
-    vec3(0.21, 0.19, 0.16),
+    vec3(0.27, 0.34, 0.47),
+    vec3(0.19, 0.165, 0.135),
 ];
 
 pub fn write(sun: Values, uniform: &mut Uniform) {

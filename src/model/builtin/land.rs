@@ -36,7 +36,7 @@ pub fn valley(at: Vec2) -> (f32, Vec3) {
     let land = ease(0.06, 0.3, away) * (0.013 + 0.011 * hills(at * 1.3));
     let height = 0.027 * (ease(0.0, 0.09, away) - ease(0.0, 0.09, 0.06)) + land;
     let patches = hills(at * 5.0);
-    let (mud, sand, turf) = (vec3(128.0, 114.0, 84.0), vec3(200.0, 180.0, 132.0), vec3(88.0, 126.0, 52.0));
+    let (mud, sand, turf) = (vec3(146.0, 134.0, 98.0), vec3(200.0, 180.0, 132.0), vec3(88.0, 126.0, 52.0));
     let color = mud.lerp(sand, ease(0.03, 0.068, away)).lerp(turf, ease(0.068, 0.092, away + patches * 0.006));
     (height, color * (1.0 + patches * 0.05))
 }

@@ -53,7 +53,7 @@ const fn finish(color: &'static str, metallic: u8, roughness: u8, faceted: bool)
 const PAINTED: Finish = Finish { texts: ["", "palette", ""], ..finish("", 0, 50, false) };
 const TRACK: Finish = Finish { texts: ["", "track", "trackNormal"], ..finish("", 20, 60, false) };
 const MATT: Finish = finish("", 0, 85, false);
-const GOLD: Finish = finish("#ffc53d", 70, 35, false);
+const GOLD: Finish = finish("#ffb733", 55, 35, false);
 const STONE: Finish = finish("#9b9a98", 0, 90, true);
 const WOOD: Finish = finish("", 0, 90, true);
 
