@@ -18,7 +18,7 @@ const objects: Record<string, SceneObject> = {
 let count = 0;
 for (const { side, colors } of HOSTS) {
   for (let company = 0; company < 10; company++) {
-    const [front, middle] = [side * (company < 5 ? 5 : 23), ((company % 5) - 2) * 17];
+    const [front, middle] = [side * (company < 5 ? 3.5 : 20), ((company % 5) - 2) * 17];
     const effects = {
       teamColor: { color: colors[company % colors.length] },
       outline: { when: "active", color: "#fff", width: 2 },
@@ -39,7 +39,7 @@ for (const { side, colors } of HOSTS) {
 }
 
 export default {
-  camera: { target: [-4, 0, 14], yaw: 32, pitch: 25, distance: 42, fov: 38 },
+  camera: { target: [-3, 0, 25], yaw: 24, pitch: 21, distance: 26, fov: 40 },
   sun: { azimuth: 75, elevation: 38 },
   objects,
 } satisfies Scene;

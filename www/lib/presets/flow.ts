@@ -5,12 +5,12 @@ const wall = (position: Vec3, turn: number): SceneObject => ({
   position,
   rotation: [0, turn, 0],
   scale: [8.6, 0.5, 0.6],
-  material: { color: "#d9d2c3", roughness: 0.9 },
+  material: { color: "#c9bca4", roughness: 0.9 },
 });
 
 export default {
-  camera: { target: [0, -0.6, 0], yaw: 24, pitch: 38, distance: 12, fov: 35 },
-  sun: { azimuth: -140, elevation: 42 },
+  camera: { target: [0, -0.5, 0], yaw: 24, pitch: 38, distance: 10, fov: 35 },
+  sun: { azimuth: -118, elevation: 44 },
   objects: {
     // The values of Jasper Flick's "Texture Distortion" tutorial.
     water: {

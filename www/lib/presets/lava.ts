@@ -5,28 +5,38 @@ const basalt = (position: Vec3, turn: number, scale: Vec3): SceneObject => ({
   position,
   rotation: [0, turn, 0],
   scale,
-  material: { color: "#554a4e" },
+  material: { color: "#4d484f", emissive: "#240700" },
 });
 
 export default {
-  camera: { target: [0, 0, 0], yaw: 14, pitch: 30, distance: 12, fov: 40 },
-  background: "#1a0d0c",
-  sun: { azimuth: -60, elevation: 25, color: "#ffb48c", intensity: 0.9, ambient: 0.6 },
+  camera: { target: [0, 0.3, 0], yaw: 14, pitch: 27, distance: 11, fov: 38 },
+  background: "#2a0d08",
+  sun: { azimuth: -70, elevation: 25, color: "#ffa070", intensity: 1.3, ambient: 0.6 },
   objects: {
     lava: {
       model: "plane",
-      scale: 40,
-      material: { map: "lava", emissiveMap: "lava", emissive: "#fff", emissiveStrength: 1.3, roughness: 0.8 },
-      effects: { flow: { flowMap: "river", tiling: 7, speed: 0.15, strength: 0.04, offset: -0.5, heightScale: 1 } },
+      scale: 70,
+      material: {
+        color: "#a66",
+        map: "lava",
+        emissiveMap: "lava",
+        emissive: "#fff",
+        emissiveStrength: 1.5,
+        roughness: 1,
+      },
+      effects: { flow: { tiling: 8, speed: 0.16, strength: 0.014, offset: -0.5, noise: 2, heightScale: 1.5 } },
     },
-    banks: {
-      model: "valley",
-      position: [0, -0.2, 0],
-      scale: [40, 70, 40],
-      material: { color: "#4a3660", map: "stone", normalMap: "stoneNormal", tiling: [9, 9] },
+    spire: basalt([-4.4, -0.3, -1.5], 20, [2.4, 4.8, 2.4]),
+    ledge: basalt([-5, -0.3, 0.6], 200, [3.4, 1.6, 3]),
+    crag: basalt([3.6, -0.3, -6], 140, [4, 4.4, 3.4]),
+    boulder: basalt([5.4, -0.2, -1], 60, [2, 1.8, 2]),
+    island: basalt([0.8, -0.2, 1], 0, [2.2, 1.2, 2]),
+    gem: {
+      model: "gem",
+      position: [0.65, 0.75, 1],
+      scale: 1.2,
+      material: { emissive: "#0a6a80" },
+      effects: { shimmer: { speed: 3, frequency: 5, axis: [1, 1, 0], sharpness: 10 } },
     },
-    spire: basalt([-5, 0, -0.5], 20, [2, 4.5, 2]),
-    boulder: basalt([4.6, 0, -1.2], 140, [2.2, 2.6, 2.2]),
-    island: basalt([0.4, -0.1, 0.8], 80, [1.1, 1, 1.1]),
   },
 } satisfies Scene;

@@ -1,30 +1,20 @@
-import type { Effects, Scene, SceneObject } from "../types.ts";
+import type { Scene } from "../types.ts";
 
-const pad = (x: number, z: number, marker: Effects["marker"]): SceneObject => ({
-  model: "box",
-  position: [x, 0.03, z],
-  scale: [3.4, 0.12, 3.4],
-  material: { color: "#39414f" },
-  effects: { marker: { beacon: true, size: 0.8, ...marker } },
-});
-
+// Three orders: move, attack and gather. As beacons they play before anyone has clicked.
 export default {
-  camera: { target: [0, 0.3, -0.6], yaw: 14, pitch: 36, distance: 14, fov: 35 },
-  sun: { azimuth: 70, elevation: 48 },
+  camera: { target: [0, 0.5, -1.2], yaw: 0, pitch: 34, distance: 13, fov: 35 },
+  sun: { azimuth: -55, elevation: 42 },
   objects: {
     ground: {
       model: "plane",
       scale: 400,
-      material: { map: "sand", tiling: [40, 40], roughness: 0.95 },
-      effects: { marker: { size: 0.8, color: "#19c94b" } },
+      material: { map: "stone", normalMap: "stoneNormal", color: "#8f9bb0", tiling: [50, 50], roughness: 0.9 },
+      effects: { marker: { beacon: true, size: 1.3 } },
     },
-    move: pad(0, 1, { duration: 1.2 }),
-    attack: pad(-4, 1, { color: "#ff5240", arrows: 3, duration: 0.9, height: 1.1 }),
-    rally: pad(4, 1, { color: "#47c8ff", arrows: 8, size: 0.6, duration: 1.6, period: 2.8, length: 2.8 }),
     tank: {
       model: "tank",
-      position: [-1.5, 0, -3.6],
-      rotation: [0, 60, 0],
+      position: [-4.6, 0, -3.6],
+      rotation: [0, 52, 0],
       driveSpeed: 4,
       effects: {
         teamColor: { color: "#2f7be0" },
@@ -32,6 +22,19 @@ export default {
         outline: { when: "active", color: "#fff" },
       },
     },
-    rock: { model: "rock", position: [4, 0, -4], scale: 1.6, material: { color: "#b59a80" } },
+    enemy: {
+      model: "worker",
+      position: [4.6, 0, -4],
+      rotation: [0, -30, 0],
+      effects: {
+        teamColor: { color: "#e0452f" },
+        marker: { beacon: true, color: "#ff5240", arrows: 3, size: 1.1, height: 1.2, duration: 0.75 },
+      },
+    },
+    coin: {
+      model: "coin",
+      position: [4.2, 0, 1],
+      effects: { marker: { beacon: true, color: "#ffd23c", arrows: 8, period: 2.6, length: 2.6, duration: 0.85 } },
+    },
   },
 } satisfies Scene;

@@ -1,7 +1,7 @@
 import type { Scene } from "../types.ts";
 
 export default {
-  camera: { target: [0, 0.8, 0.3], yaw: 18, pitch: 20, distance: 11, fov: 30 },
+  camera: { target: [0.1, 0.75, 0.3], yaw: 18, pitch: 20, distance: 9.2, fov: 30 },
   sun: { azimuth: 60, elevation: 42 },
   objects: {
     tank: {
@@ -12,24 +12,24 @@ export default {
     },
     worker: {
       model: "worker",
-      position: [-2.4, 0, 1.9],
+      position: [-1.9, 0, 2.2],
       rotation: [0, 30, 0],
-      effects: { outline: { mode: "hull", color: "#fff", thickness: 0.045 } },
+      effects: { outline: { mode: "hull", color: "#fff", thickness: 0.035 } },
     },
     gem: {
       model: "gem",
-      position: [1.3, 0.15, 2.3],
+      position: [2.6, 0.15, 2],
       effects: { outline: { color: "#6ff3ff", width: 3, glow: 1 } },
     },
     scout: {
       model: "worker",
-      position: [3, 0, -1.1],
+      position: [2.7, 0, -1.9],
       effects: { teamColor: {}, outline: { color: "#ff5240", occluded: "show" } },
     },
-    rock: { model: "rock", position: [3.2, 0, 0], scale: 1.35, effects: { outline: { when: "hover" } } },
+    rock: { model: "rock", position: [3, 0, -0.9], scale: 1.3, effects: { outline: { when: "hover" } } },
     crate: {
       model: "crate",
-      position: [-3.2, 0, 0.2],
+      position: [-3.4, 0, 0],
       rotation: [0, -15, 0],
       scale: 1.3,
       effects: { outline: { when: "hover" } },
@@ -38,7 +38,7 @@ export default {
       model: "plane",
       scale: 400,
       pickable: false,
-      material: { map: "stone", normalMap: "stoneNormal", color: "#6d7893", tiling: [70, 70], roughness: 0.8 },
+      material: { color: "#3d5566", roughness: 1 },
     },
   },
 } satisfies Scene;

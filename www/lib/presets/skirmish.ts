@@ -32,20 +32,20 @@ const scenery = (model: string, position: Vec3, turn: number, scale: number): Sc
 const marker = { color: "#fff36b", size: 1 };
 
 export default {
-  camera: { target: [0, 0.6, 1], yaw: 0, pitch: 29, distance: 23, fov: 32 },
-  sun: { azimuth: -62, elevation: 30, color: "#fff2dd", intensity: 1.15 },
+  camera: { target: [0.4, 0.8, 1.2], yaw: 0, pitch: 27, distance: 21.5, fov: 32 },
+  sun: { azimuth: -62, elevation: 30, color: "#fff2dd" },
   objects: {
-    "blue tank": tank(BLUE, [-3.6, 0.34, 4.4], 112),
+    "blue tank": tank(BLUE, [-3.6, 0.37, 5.2], 62),
     "red tank": tank(RED, [5.6, 0.29, -1.6], -52),
     "red reserve": tank(RED, [3.4, 0.35, -7], -30),
-    "blue scout": worker(BLUE, [-0.6, 0.31, 7], 50),
+    "blue scout": worker(BLUE, [-0.3, 0.31, 7.4], 30),
     "blue cook": worker(BLUE, [-9.4, 0.46, 1], 50),
-    "red scout": worker(RED, [8, 0.28, 1.8], -40),
+    "red scout": worker(RED, [7.6, 0.27, 1.6], -40),
     "red miner": worker(RED, [9.6, 0.36, -3.6], -10),
     gem: pickup("gem", [1.2, 0.7, 1.6], 0),
-    coin: pickup("coin", [-5.6, 0.85, 7], 0),
-    potion: pickup("potion", [9.8, 0.52, 1.6], 0),
-    crate: pickup("crate", [-7.8, 0.57, 5], 30),
+    coin: pickup("coin", [-6.2, 0.86, 6.4], 0),
+    potion: pickup("potion", [9.6, 0.51, 2.2], 0),
+    crate: pickup("crate", [-8.4, 0.55, 4], 30),
     campfire: scenery("logs", [-7.6, 0.51, 1.8], 0, 1.3),
     flames: {
       model: "quad",
@@ -79,7 +79,7 @@ export default {
       scale: 56,
       effects: {
         flow: { flowMap: "river", tiling: 12, speed: 0.6, strength: 0.03, heightScale: 0.5 },
-        water: {},
+        water: { color: "#0b7f96", density: 1.8, foam: 0.1 },
         marker,
       },
     },

@@ -7,7 +7,7 @@ const objects: Record<string, SceneObject> = {
     model: "plane",
     scale: 400,
     pickable: false,
-    material: { map: "stone", normalMap: "stoneNormal", tiling: [60, 60], roughness: 0.85 },
+    material: { map: "sand", tiling: [30, 30], roughness: 0.95 },
   },
 };
 for (const [index, [team, color]] of Object.entries(TEAMS).entries()) {
@@ -18,7 +18,7 @@ for (const [index, [team, color]] of Object.entries(TEAMS).entries()) {
 }
 
 export default {
-  camera: { target: [0.5, 0.6, 0.2], yaw: 26, pitch: 22, distance: 15, fov: 30 },
-  sun: { azimuth: 65, elevation: 42 },
+  camera: { target: [1.1, 0.6, 0.4], yaw: 32, pitch: 20, distance: 13, fov: 30 },
+  sun: { azimuth: 85, elevation: 36 },
   objects,
 } satisfies Scene;

@@ -1,8 +1,8 @@
 import type { Scene } from "../types.ts";
 
 export default {
-  camera: { target: [0, 0.85, 0.1], yaw: 48, pitch: 16, distance: 7, fov: 32 },
-  sun: { azimuth: 85, elevation: 38 },
+  camera: { target: [0, 1, 0.2], yaw: 48, pitch: 11, distance: 6.2, fov: 32 },
+  sun: { azimuth: 105, elevation: 34 },
   objects: {
     tank: {
       model: "tank",
