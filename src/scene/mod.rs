@@ -74,7 +74,7 @@ pub struct Scene {
 /// An object that a patch touched.
 pub struct Change {
     pub slot: usize,
-    /// Only its position or rotation was set.
+    /// Nothing but its position or rotation was set.
     pub moved_only: bool,
     /// Its position or rotation was set.
     pub placed: bool,
@@ -97,6 +97,13 @@ impl Default for Scene {
             object_bytes: 0,
         }
     }
+}
+
+fn check_bytes(bytes: usize) -> Result {
+    if bytes > MOST_BYTES {
+        return Err(Error::limit("32 MB for a scene", "Give large files as assets or URLs"));
+    }
+    Ok(())
 }
 
 impl Scene {
@@ -123,6 +130,7 @@ impl Scene {
         if count > MOST_OBJECTS {
             return Err(Error::limit("100,000 objects", "Use fewer").under("objects"));
         }
+        check_bytes(patch.size())?;
         let mut checker = Checker { scene: self, custom: self.custom_after(patch), mode, warnings: Vec::new() };
         checker.document(patch)?;
         Ok(checker.warnings)
@@ -130,10 +138,7 @@ impl Scene {
 
     /// Whether the document is within its size.
     pub fn check_size(&self) -> Result {
-        if self.object_bytes + self.settings.size() > MOST_BYTES {
-            return Err(Error::limit("32 MB for a scene", "Give large files as assets or URLs"));
-        }
-        Ok(())
+        check_bytes(self.object_bytes + self.settings.size())
     }
 
     /// The custom effects as they will be after a patch.
@@ -192,6 +197,8 @@ impl Scene {
             let placing = usize::from(change.has("position")) + usize::from(change.has("rotation"));
             applied.changed.push(Change { slot, moved_only: placing == change.entries().len(), placed: placing > 0 });
         }
+        // Undone last to first, each object gets back its slot, and so its place in the document.
+        undo.reverse();
         Json::Map(undo)
     }
 }

@@ -31,6 +31,8 @@ pub struct Actor {
     /// A phase or the travel is no longer what the document and the clock alone give.
     pub drifted: bool,
     pub selected: bool,
+    /// The patch in hand removes it.
+    pub leaving: bool,
     /// Whether it is in the stage's lists of these names.
     pub easing: bool,
     pub outlined: bool,
@@ -105,16 +107,20 @@ pub struct Piece {
 
 pub struct MarkerStyle {
     /// Holding the batch's own look keeps the batch, and so its pipelines, ready.
-    pub _look: Rc<Look>,
+    pub _look: Option<Rc<Look>>,
     pub batch: usize,
     pub record: Vec<u32>,
     /// Infinite where it loops.
     pub duration: f64,
     pub radius: f32,
     pub beacon: bool,
+    /// A click plays it only while its object is selected.
+    pub needs_selection: bool,
 }
 
 pub struct Trigger {
+    /// The effect's place among all of the scene's, by which it keeps its level through a patch.
+    pub effect: usize,
     pub when: When,
     /// The name that the hovered primitive must have for `hoverPart`. Without one, it must be in the same node.
     pub part: Option<String>,

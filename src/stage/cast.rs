@@ -1,7 +1,7 @@
 //! Keeps the actors and their batches in step with the document.
 
 use super::Stage;
-use super::actor::{Actor, Cost, MarkerStyle, Piece, Placement, carry_phases};
+use super::actor::{Actor, Cost, Piece, Placement, carry_phases};
 use super::dress::{Dresser, Plan};
 use super::library::{Asset, Medium, Resource};
 use crate::effect::Phase;
@@ -41,35 +41,63 @@ impl Asset {
     }
 }
 
+/// An actor that is ready to take its slot.
+pub struct Understudy {
+    slot: usize,
+    actor: Actor,
+    plans: Vec<Option<Plan>>,
+}
+
 impl Stage {
-    /// Rebuilds these objects from the document. After an error, the caller undoes its change and rebuilds them again.
+    /// Rebuilds these objects from the document, all or none.
     pub(super) fn rebuild(&mut self, slots: &[usize]) -> Result {
+        self.prepare(slots, &[]).map(|cast| self.swap_in(cast))
+    }
+
+    /// Builds these objects and checks the limits, as they will be without the `removed` ones. It changes no actor that
+    /// is on stage. New objects enter at once, so that a large scene is not held twice: on an error, dismiss them.
+    pub(super) fn prepare(&mut self, slots: &[usize], removed: &[usize]) -> Result<Vec<Understudy>> {
         self.actors.resize_with(self.scene.objects.slots().len(), Actor::default);
-        self.grounds = None;
         self.untidy = true;
-        // Refuse what is plainly too much before building any of it.
-        let mut expected = self.cost;
+        let mut total = self.cost;
+        for &slot in removed {
+            total.add(self.actors[slot].cost, -1.0);
+            self.actors[slot].leaving = true;
+        }
+        let mut plain = Cost::default();
         for &slot in slots {
+            total.add(self.actors[slot].cost, -f64::from(!self.actors[slot].leaving));
             let object = &self.scene.objects[slot].json;
             let entry = self.library.entry(Medium::Model, object.get("model").text().unwrap_or_default());
             if let Some(Resource::Model(asset)) = &*entry.value.borrow() {
-                expected.add(self.actors[slot].cost, -1.0);
-                expected.add(asset.cost(object), 1.0);
+                plain.add(asset.cost(object), 1.0);
             }
         }
-        check_cost(expected, 0.0)?;
+        // Refuse what is plainly too much before building any of it.
+        plain.add(total, 1.0);
+        check_cost(plain, 0.0)?;
+        let mut cast = Vec::new();
         for &slot in slots {
-            self.build(slot).map_err(|error| error.under(&self.scene.objects[slot].name).under("objects"))?;
+            let built = self.build(slot).map_err(|e| e.under(&self.scene.objects[slot].name).under("objects"))?;
+            total.add(built.actor.cost, 1.0);
+            check_cost(total, 0.0)?;
+            if self.actors[slot].entries.is_empty() { self.replace(built) } else { cast.push(built) }
         }
-        check_cost(self.cost, 0.0)?;
-        // What was replaced no longer counts, but finding that out is worth it only near the limit.
-        check_cost(self.cost, self.library.bytes()).or_else(|_| {
+        // What has fallen out of use does not count, but finding that out is worth it only near the limit.
+        check_cost(total, self.library.bytes()).or_else(|_| {
             self.tidy();
-            check_cost(self.cost, self.library.bytes())
-        })
+            check_cost(total, self.library.bytes())
+        })?;
+        Ok(cast)
     }
 
-    fn build(&mut self, slot: usize) -> Result {
+    pub(super) fn swap_in(&mut self, cast: Vec<Understudy>) {
+        for understudy in cast {
+            self.replace(understudy);
+        }
+    }
+
+    fn build(&mut self, slot: usize) -> Result<Understudy> {
         let object = &self.scene.objects[slot].json;
         let old = &self.actors[slot];
         let mut dresser = Dresser {
@@ -77,7 +105,7 @@ impl Stage {
             library: &mut self.library,
             custom: &self.custom,
             object,
-            shown_before: &old.shown,
+            shown_before: if old.leaving { &[] } else { &old.shown },
             shown: Vec::new(),
             entries: Vec::new(),
             uses_custom: false,
@@ -87,13 +115,12 @@ impl Stage {
         let asset = loaded.or_else(|| dresser.model("box", "placeholder")).unwrap_or_default();
         let mut actor =
             Actor { fit: fit(&asset, object.get("fit")), cost: asset.cost(object), asset, ..Actor::default() };
-        // A drive goes on through a change of looks.
-        let driving = self.drives.iter().any(|drive| drive.slot == slot);
-        let placement = Placement::of(object);
-        actor.placement = if driving { Placement { scale: placement.scale, ..old.placement } } else { placement };
+        actor.placement = Placement::of(object);
         actor.transform = actor.placement.transform();
 
         let asset = actor.asset.clone();
+        let scale = actor.placement.scale * actor.fit.w;
+        let same_size = std::rc::Rc::ptr_eq(&old.asset, &asset) && old.placement.scale * old.fit.w == scale;
         let animation = object.get("animation");
         let clip_name = animation.get("clip").or(animation).text();
         actor.clip = asset.model.clips.iter().position(|clip| clip_name.is_none_or(|name| name == clip.name));
@@ -108,6 +135,15 @@ impl Stage {
             if let (Some(plan), Some(clip)) = (&mut plan, clip) {
                 actor.drifted |= play(plan, clip, animation, if self.rewinding { 0.0 } else { self.time });
             }
+            if let Some(Plan { outfit, piece, density, .. }) = &mut plan {
+                let mesh = &outfit.look.mesh;
+                actor.cost.triangles += (mesh.triangles() - primitive.mesh.triangles()) as f64;
+                if *density > 0.0 {
+                    let known = old.pieces.get(index).and_then(|old| old.as_ref()?.area).filter(|_| same_size);
+                    let area = *piece.area.insert(known.unwrap_or_else(|| mesh.area(scale)));
+                    actor.cost.blades += f64::from(area) * f64::from(*density);
+                }
+            }
             plans.push(plan);
         }
         (actor.entries, actor.shown, actor.uses_custom) = (dresser.entries, dresser.shown, dresser.uses_custom);
@@ -120,16 +156,19 @@ impl Stage {
             let error = error.under(&self.scene.objects[slot].name).under("objects");
             self.events.push(super::event("warning", error.to_json()));
         }
-        self.replace(slot, actor, plans);
-        Ok(())
+        Ok(Understudy { slot, actor, plans })
     }
 
     /// Swaps a built actor in. A piece that stays in its batch keeps its place there.
-    fn replace(&mut self, slot: usize, mut actor: Actor, plans: Vec<Option<Plan>>) {
+    fn replace(&mut self, Understudy { slot, mut actor, plans }: Understudy) {
+        self.grounds = None;
         let old = &mut self.actors[slot];
-        let same_asset = std::rc::Rc::ptr_eq(&old.asset, &actor.asset);
-        let same_clip = same_asset && old.clip == actor.clip;
-        let same_size = same_asset && old.placement.scale == actor.placement.scale && old.fit == actor.fit;
+        let same_clip = std::rc::Rc::ptr_eq(&old.asset, &actor.asset) && old.clip == actor.clip;
+        // A drive goes on through a change of looks.
+        if self.drives.iter().any(|drive| drive.slot == slot) {
+            actor.placement = Placement { scale: actor.placement.scale, ..old.placement };
+            actor.transform = actor.placement.transform();
+        }
         (actor.serial, actor.selected) = (old.serial, old.selected);
         (actor.easing, actor.outlined) = (old.easing, old.outlined);
         if !self.rewinding && !old.pieces.is_empty() {
@@ -144,7 +183,7 @@ impl Stage {
 
         let count = plans.len();
         for (index, plan) in plans.into_iter().enumerate() {
-            let Some(Plan { mut outfit, mut piece, marker, density }) = plan else {
+            let Some(Plan { mut outfit, mut piece, marker, .. }) = plan else {
                 self.withdraw(slot, index);
                 continue;
             };
@@ -156,23 +195,16 @@ impl Stage {
                     actor.drifted |= carry_phases((&outfit.look, &mut outfit.record), before, same_clip, self.time);
                 }
                 for trigger in &mut piece.triggers {
-                    let same = old.triggers.iter().find(|old| (old.when, old.word) == (trigger.when, trigger.word));
+                    let same = old.triggers.iter().find(|old| old.effect == trigger.effect);
                     trigger.level = same.map_or(0.0, |old| old.level);
                 }
-                piece.area = old.area.filter(|_| same_size);
-            }
-            if density > 0.0 {
-                let area = piece.area.get_or_insert_with(|| outfit.look.mesh.area(actor.placement.scale * actor.fit.w));
-                actor.cost.blades += f64::from(*area) * f64::from(density);
             }
             record::set_floats(&mut outfit.record, record::FIT, actor.fit);
             let identity = [slot as u32 + 1, actor.serial << PRIMITIVE_BITS | index as u32];
             record::row(&mut outfit.record, record::IDENTITY)[..2].copy_from_slice(&identity);
-            if let Some((outfit, duration, radius, beacon)) = marker {
-                let batch = self.batch_for(outfit.look, None);
-                let look = self.batches[batch].look.clone();
-                piece.marker =
-                    Some(Box::new(MarkerStyle { _look: look, batch, record: outfit.record, duration, radius, beacon }));
+            if let (Some(look), Some(style)) = (marker, &mut piece.marker) {
+                style.batch = self.batch_for(look, None);
+                style._look = Some(self.batches[style.batch].look.clone());
             }
             self.enter(slot, index, piece, outfit.look, &outfit.record);
         }
@@ -253,8 +285,8 @@ impl Stage {
         for slot in 0..self.batches.slots().len() {
             let unused = |batch: &&Batch| batch.count() == 0 && std::rc::Rc::strong_count(&batch.look) == 1;
             if let Some(key) = self.batches.get(slot).filter(unused).map(|batch| batch.key.clone()) {
-                self.batches.remove(&key);
-                self.shadow_revision = self.shadow_revision.wrapping_add(1);
+                let cast_shadow = self.batches.remove(&key).is_some_and(|batch| batch.look.casts_shadow);
+                self.shadow_revision = self.shadow_revision.wrapping_add(cast_shadow.into());
             }
         }
         self.library.sweep();
@@ -263,9 +295,12 @@ impl Stage {
 
 /// The first part or clip that an object names and its model lacks.
 fn unknown_name(object: &Json, asset: &Asset, clip: Option<&str>) -> Option<Box<Error>> {
-    let mut named: Vec<&str> = object.get("parts").entries().iter().map(|part| part.0.as_str()).collect();
-    for (_, effect) in object.get("effects").entries() {
-        named.extend(effect.get("parts").items().iter().filter_map(Json::text));
+    let parts = object.get("parts").entries();
+    let mut named: Vec<&str> = parts.iter().map(|part| part.0.as_str()).collect();
+    for index in 0..parts.len() + 1 {
+        for (_, effect) in parts.get(index).map_or(object, |part| &part.1).get("effects").entries() {
+            named.extend(effect.get("parts").items().iter().filter_map(Json::text));
+        }
     }
     for name in named {
         if let Err(error) = Json::from(name).check_choice("part", &mut asset.model.part_names().map(String::as_str)) {

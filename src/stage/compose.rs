@@ -40,7 +40,7 @@ impl Frame {
 }
 
 impl Stage {
-    /// Takes in the edits since the last frame, and returns the bounds of everything.
+    /// Takes in the edits since the last frame, and returns the bounds of the objects.
     pub(super) fn refresh(&mut self) -> Bounds {
         self.place_markers();
         if std::mem::take(&mut self.untidy) {
@@ -53,7 +53,10 @@ impl Stage {
                 let batch = &mut self.batches[slot];
                 let changed = batch.refresh() || ticked && batch.animated > 0 && batch.look.changes_shape();
                 self.shadow_revision = self.shadow_revision.wrapping_add((changed && batch.look.casts_shadow).into());
-                bounds = bounds.union(batch.bounds);
+                // A marker comes and goes, and must not shift the shadow maps.
+                if !self.marker_batches.contains(&slot) {
+                    bounds = bounds.union(batch.bounds);
+                }
             }
         }
         bounds

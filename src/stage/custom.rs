@@ -19,8 +19,8 @@ fn ticket(effect: &Effect) -> u32 {
 }
 
 impl Stage {
-    /// Follows a patch to `customEffects`.
-    pub(super) fn review_custom(&mut self, changes: &Json) {
+    /// Follows a patch to `customEffects`, and returns the list as it was.
+    pub(super) fn review_custom(&mut self, changes: &Json) -> Vec<Custom> {
         let before = std::mem::take(&mut self.custom);
         for custom in &self.scene.custom {
             let good = before.iter().find(|old| old.id == custom.id).and_then(|old| old.good.clone());
@@ -33,6 +33,7 @@ impl Stage {
                 Err(error) => event("error", error.clone().under(&custom.id).under("customEffects").to_json()),
             });
         }
+        before
     }
 
     /// A shader with the effect alone, its source first, and every image there: reading one is not allowed everywhere.
@@ -57,9 +58,6 @@ impl Stage {
         };
         let before = self.custom[index].good.replace(effect);
         let users = self.slots_where(&|actor| actor.uses_custom);
-        self.rebuild(&users).inspect_err(|_| {
-            self.custom[index].good = before;
-            self.rebuild(&users).ok();
-        })
+        self.rebuild(&users).inspect_err(|_| self.custom[index].good = before)
     }
 }

@@ -1,6 +1,6 @@
 //! Works out how one primitive of an object looks: its batch's `Look`, and its instance's record.
 
-use super::actor::{Actor, Piece, Trigger};
+use super::actor::{Actor, MarkerStyle, Piece, Trigger};
 use super::custom::Custom;
 use super::library::{Asset, Entry, Library, Medium, Resource};
 use crate::effect::{Effect, ImageState, Kind, Layer, Values};
@@ -30,8 +30,8 @@ pub struct Outfit {
 pub struct Plan {
     pub outfit: Outfit,
     pub piece: Piece,
-    /// With its duration and radius.
-    pub marker: Option<(Outfit, f64, f32, bool)>,
+    /// The look of the piece's markers.
+    pub marker: Option<Look>,
     /// Blades of grass to a square metre.
     pub density: f32,
 }
@@ -140,12 +140,12 @@ impl Dresser<'_> {
         record::row(&mut outfit.record, record::IDENTITY)[2] = settings.get("pickable").flag(true).into();
         outfit.look.casts_shadow = true;
         piece.bounds = bounds;
-        let size = bounds.with(glam::Vec3::ZERO).transformed(&actor.transform).radius() * 2.0;
+        let size = (bounds.with(glam::Vec3::ZERO).size() * actor.placement.scale).length();
         let mut subdivide = false;
 
         let built_in = self.scene.catalogue.effects.iter().map(|(id, effect)| (*id, Some(effect)));
-        for (id, effect) in built_in.chain(self.custom.iter().map(|custom| (custom.id.as_str(), custom.good.as_ref())))
-        {
+        let custom = self.custom.iter().map(|custom| (custom.id.as_str(), custom.good.as_ref()));
+        for (place, (id, effect)) in built_in.chain(custom).enumerate() {
             let set = settings.get("effects").get(id);
             let names = set.get("parts").items();
             let listed = primitive.names().filter(|own| names.iter().any(|name| name.text() == Some(own))).last();
@@ -164,10 +164,11 @@ impl Dresser<'_> {
             let values = Values::new(effect, set);
             let overriding = overrides.iter().rev().find(|part| part.1.get("effects").has(id)).map(|part| &part.0);
             let part = listed.or(overriding).cloned();
-            let mut trigger = Trigger { when: When::of(set), part, word: None, level: 0.0 };
+            let mut trigger = Trigger { effect: place, when: When::of(set), part, word: None, level: 0.0 };
             match effect.kind {
                 Kind::Marker => {
-                    *marker = Some(self.marker(id, effect, values));
+                    let (look, style) = self.marker(id, effect, values);
+                    (*marker, piece.marker) = (Some(look), Some(Box::new(style)));
                     continue;
                 }
                 Kind::Outline => piece.outline = Some(Box::new(outline(values))),
@@ -214,7 +215,7 @@ impl Dresser<'_> {
     }
 
     /// A marker is an instance of the built-in strips, with the effect as an ordinary surface effect.
-    fn marker(&mut self, id: &str, effect: &Rc<Effect>, values: Values) -> (Outfit, f64, f32, bool) {
+    fn marker(&mut self, id: &str, effect: &Rc<Effect>, values: Values) -> (Look, MarkerStyle) {
         let asset = self.model("arrows", id).unwrap_or_default();
         let primitive = &asset.model.primitives[0];
         let mut outfit = Outfit::default();
@@ -224,7 +225,16 @@ impl Dresser<'_> {
         outfit.look.two_sided = true;
         let duration = if values.number("loop") != 0.0 { f32::INFINITY } else { values.number("duration") };
         let span: f32 = ["length", "height", "period"].iter().map(|name| values.number(name).abs()).sum();
-        (outfit, duration.into(), values.number("size") * (span + 1.0), values.number("beacon") != 0.0)
+        let style = MarkerStyle {
+            _look: None,
+            batch: 0,
+            record: outfit.record,
+            duration: duration.into(),
+            radius: values.number("size") * (span + 1.0),
+            beacon: values.number("beacon") != 0.0,
+            needs_selection: When::of(values.set) == When::Selected,
+        };
+        (outfit.look, style)
     }
 }
 

@@ -84,7 +84,10 @@ impl Stage {
     pub fn click(&mut self, hit: Option<Hit>, adding: bool) {
         let mut slots = if adding { self.selection.clone() } else { Vec::new() };
         if let Some(hit) = hit {
-            if self.mark(hit.slot, hit.primitive, hit.point, hit.normal) {
+            let actor = &self.actors[hit.slot];
+            let style = actor.pieces[hit.primitive].as_ref().and_then(|piece| piece.marker.as_ref());
+            let waits = style.is_some_and(|style| style.needs_selection && !actor.selected);
+            if !waits && self.mark(hit.slot, hit.primitive, hit.point, hit.normal) {
                 return;
             }
             match slots.iter().position(|slot| *slot == hit.slot) {

@@ -43,7 +43,7 @@ impl Stage {
         let uniform = self.uniform(viewport);
         let clip = uniform.clip_from_world * point.extend(1.0);
         let pixel = uniform.pixel(clip.xy() / clip.w.abs().max(1e-9));
-        let visible = clip.xy().abs().max_element() <= clip.w;
+        let visible = clip.xy().abs().max_element() <= clip.w && clip.w > 0.0;
         Ok(Json::map([("x", pixel.x.into()), ("y", pixel.y.into()), ("visible", visible.into())]))
     }
 }

@@ -116,6 +116,12 @@ impl Library {
         self.entries.iter().map(|(_, entry)| entry.value.borrow().as_ref().map_or(0.0, Resource::bytes)).sum()
     }
 
+    /// Takes back the `want` events from this one on.
+    pub fn withdraw_wants(&mut self, first: usize) {
+        let later = self.notices.split_off(first);
+        self.notices.extend(later.into_iter().filter(|notice| notice.at(0).text() != Some("want")));
+    }
+
     /// Forgets what nothing names any more.
     pub fn sweep(&mut self) {
         for slot in 0..self.entries.slots().len() {

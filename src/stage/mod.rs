@@ -85,12 +85,22 @@ impl Stage {
     pub fn update(&mut self, patch: &mut Json, mode: Mode) -> Result<Json> {
         let warnings = self.scene.check(patch, mode)?;
         let applied = self.scene.apply(patch);
-        let earlier_events = self.events.len();
+        let earlier = (self.events.len(), self.warned.len(), self.library.notices.len());
         if let Err(error) = self.scene.check_size().and_then(|()| self.follow(patch, &applied)) {
-            let undone = self.scene.apply(&applied.inverse);
-            self.follow(&applied.inverse, &undone).ok();
-            self.events.truncate(earlier_events);
-            self.drop_lost_focus();
+            // The inverse gives each object its slot back.
+            for slot in self.scene.apply(&applied.inverse).removed {
+                if self.scene.objects.get(slot).is_none() {
+                    self.dismiss(slot);
+                }
+            }
+            for slot in applied.removed {
+                self.actors[slot].leaving = false;
+            }
+            self.events.truncate(earlier.0);
+            self.warned.truncate(earlier.1);
+            // Nothing is fetched for it.
+            self.tidy();
+            self.library.withdraw_wants(earlier.2);
             return Err(error);
         }
         self.events.extend(warnings.iter().map(|warning| event("warning", warning.to_json())));
@@ -103,29 +113,40 @@ impl Stage {
         Ok(applied.inverse)
     }
 
-    /// Brings the stage in line with a patch that the document has taken.
+    /// Brings the stage in line with a patch that the document has taken. What can fail comes first.
     fn follow(&mut self, patch: &Json, applied: &Applied) -> Result {
+        let (mut rebuilt, mut customs) = (Vec::new(), None);
+        if patch.has("customEffects") {
+            customs = Some(self.review_custom(patch.get("customEffects")));
+            rebuilt = self.slots_where(&|actor| actor.uses_custom);
+            rebuilt.retain(|&slot| self.scene.objects.get(slot).is_some());
+        }
+        for change in applied.changed.iter().filter(|change| !change.moved_only) {
+            if customs.is_none() || !self.actors.get(change.slot).is_some_and(|actor| actor.uses_custom) {
+                rebuilt.push(change.slot);
+            }
+        }
+        let cast = if rebuilt.is_empty() { Ok(Vec::new()) } else { self.prepare(&rebuilt, &applied.removed) };
+        if let (Err(_), Some(before)) = (&cast, customs) {
+            self.custom = before;
+        }
+        let cast = cast?;
         for &slot in &applied.removed {
             self.dismiss(slot);
         }
-        let mut rebuilt = Vec::new();
-        if patch.has("customEffects") {
-            self.review_custom(patch.get("customEffects"));
-            rebuilt = self.slots_where(&|actor| actor.uses_custom);
-        }
-        for change in &applied.changed {
-            if change.placed {
-                self.drives.retain(|drive| drive.slot != change.slot);
-            }
-            match self.actors.get_mut(change.slot) {
-                Some(actor) if change.moved_only && change.placed => {
-                    actor.place(Placement::of(&self.scene.objects[change.slot].json));
-                    actor.write_placement(&mut self.batches);
+        for change in applied.changed.iter().filter(|change| change.placed) {
+            self.drives.retain(|drive| drive.slot != change.slot);
+            if change.moved_only {
+                let actor = &mut self.actors[change.slot];
+                actor.place(Placement::of(&self.scene.objects[change.slot].json));
+                actor.write_placement(&mut self.batches);
+                if actor.pieces().any(|entry| entry.1.marker.is_some()) {
+                    self.refresh_markers(change.slot);
                 }
-                _ => rebuilt.push(change.slot),
             }
         }
-        if rebuilt.is_empty() { Ok(()) } else { self.rebuild(&rebuilt) }
+        self.swap_in(cast);
+        Ok(())
     }
 
     /// A change to the document that the stage itself makes.
@@ -149,14 +170,9 @@ impl Stage {
         let Some(entry) = self.library.find(key) else { return Ok(()) };
         let before = entry.value.replace(Some(resource));
         let users = self.slots_where(&|actor| actor.entries.iter().any(|held| std::rc::Rc::ptr_eq(held, &entry)));
-        let shown: Vec<_> = users.iter().map(|&slot| self.actors[slot].shown.clone()).collect();
         let result = self.rebuild(&users);
         if result.is_err() {
             entry.value.replace(before);
-            for (&slot, shown) in users.iter().zip(shown) {
-                self.actors[slot].shown = shown;
-            }
-            self.rebuild(&users).ok();
         }
         self.drop_lost_focus();
         result
