@@ -106,10 +106,14 @@ fn pose_vertex(v: ptr<function, MeshVertex>, index: u32) {
 fn mesh_vertex(index: u32) -> MeshVertex {
     let a = mesh[2 + 2 * index];
     let b = mesh[3 + 2 * index];
-    let color = unpack4x8unorm(a.w);
-    let linear = select(pow((color.rgb + 0.055) / 1.055, vec3f(2.4)), color.rgb / 12.92, color.rgb <= vec3f(0.04045));
+    var color = unpack4x8unorm(a.w);
+    // Most vertices are white, which needs no decoding from sRGB.
+    if a.w != 0xffffffff {
+        let curved = pow((color.rgb + 0.055) / 1.055, vec3f(2.4));
+        color = vec4f(select(curved, color.rgb / 12.92, color.rgb <= vec3f(0.04045)), color.a);
+    }
     var v = MeshVertex(
-        bitcast<vec3f>(a.xyz), unpack_normal(b.z), unpack_normal(b.w), bitcast<vec2f>(b.xy), vec4f(linear, color.a),
+        bitcast<vec3f>(a.xyz), unpack_normal(b.z), unpack_normal(b.w), bitcast<vec2f>(b.xy), color,
     );
     if RIGGED {
         pose_vertex(&v, index);

@@ -6,8 +6,10 @@ use crate::json::Json;
 use bytemuck::Pod;
 use std::rc::Rc;
 
-/// The bytes may have any alignment.
-pub fn unpack(description: &Json, bytes: &[u8]) -> Model {
+/// Fills a slice from this offset on. The block stays outside the wasm, whose memory would never shrink again.
+pub type Bytes<'a> = &'a dyn Fn(u32, &mut [u8]);
+
+pub fn unpack(description: &Json, bytes: Bytes) -> Model {
     let mut model = Model::default();
     for primitive in description.get("primitives").items() {
         let mut nodes = Vec::new();
@@ -42,7 +44,7 @@ pub fn unpack(description: &Json, bytes: &[u8]) -> Model {
     model
 }
 
-fn mesh(primitive: &Json, bytes: &[u8]) -> Mesh {
+fn mesh(primitive: &Json, bytes: Bytes) -> Mesh {
     let rig = primitive.get("rig");
     Mesh {
         vertices: array(primitive.get("vertices"), bytes),
@@ -66,7 +68,9 @@ fn whole(value: &Json) -> u32 {
 }
 
 /// `range` is the first byte and the one after the last.
-fn array<T: Pod>(range: &Json, bytes: &[u8]) -> Vec<T> {
-    let bytes = bytes.get(whole(range.at(0)) as usize..whole(range.at(1)) as usize);
-    bytemuck::pod_collect_to_vec(bytes.unwrap_or_default())
+fn array<T: Pod>(range: &Json, bytes: Bytes) -> Vec<T> {
+    let (start, end) = (whole(range.at(0)), whole(range.at(1)));
+    let mut items = bytemuck::zeroed_vec((end - start) as usize / size_of::<T>());
+    bytes(start, bytemuck::cast_slice_mut(&mut items));
+    items
 }

@@ -103,11 +103,12 @@ impl Core {
     }
 
     /// Answers a `want` event with the image just added; or with a packed model and the images just added.
-    pub fn provide(&mut self, key: &str, numbers: &[f64], text: &str, bytes: &[u8]) -> Result {
+    pub fn provide(&mut self, key: &str, numbers: &[f64], text: &str, bytes: &js_sys::Uint8Array) -> Result {
+        let read = |start: u32, into: &mut [u8]| bytes.subarray(start, start + into.len() as u32).copy_to(into);
         let (description, images) = (tape::read(numbers, text), std::mem::take(&mut self.images));
         let resource = match description {
             Json::Null => Resource::Image(images[0].clone()),
-            _ => Resource::Model(Rc::new(Asset::new(packed::unpack(&description, bytes), images))),
+            _ => Resource::Model(Rc::new(Asset::new(packed::unpack(&description, &read), images))),
         };
         Ok(self.stage.provide(key, resource)?)
     }

@@ -3,6 +3,8 @@ import { ShaderyardError } from "../error.ts";
 import type { Wanted } from "./index.ts";
 
 const MAX_BYTES = 512 * 2 ** 20;
+/** A blob copies its bytes. Made piece by piece, that overlaps the download and never holds the page for long. */
+const PIECE_BYTES = 2 ** 20;
 
 export interface Fetched {
   blob: Blob;
@@ -51,8 +53,8 @@ export async function fetchFile(
 
   const total = Number(response.headers.get("content-length"));
   const reader = response.body?.getReader();
-  const chunks: BlobPart[] = [];
-  for (let loaded = 0; reader;) {
+  const [pieces, chunks]: BlobPart[][] = [[], []];
+  for (let loaded = 0, stored = 0; reader;) {
     if (Math.max(loaded, total) > MAX_BYTES) {
       await reader.cancel();
       throw new ShaderyardError("limit", refuse("is past the limit of 512 MB. Use a smaller file.").message);
@@ -61,9 +63,13 @@ export async function fetchFile(
     if (done) break;
     chunks.push(value);
     loaded += value.length;
+    if (loaded - stored >= PIECE_BYTES) {
+      pieces.push(new Blob(chunks.splice(0)));
+      stored = loaded;
+    }
     onProgress(loaded, Math.max(loaded, total));
   }
-  return { blob: new Blob(chunks), name: percentDecoded(fileName(url.pathname)), url: response.url };
+  return { blob: new Blob([...pieces, ...chunks]), name: percentDecoded(fileName(url.pathname)), url: response.url };
 }
 
 /** By hand, as a `'self'` content security policy blocks fetching these. */

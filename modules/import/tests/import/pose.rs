@@ -47,8 +47,10 @@ pub fn assert_bounds(found: Bounds, min: [f32; 3], max: [f32; 3]) {
 /// Checks the model as the core receives it.
 pub fn assert_sound(model: &Model) {
     let packed = pack(model);
-    let unaligned = [&[0][..], &packed.blocks.concat()].concat();
-    let copy = packed::unpack(&packed.description, &unaligned[1..]);
+    let bytes = packed.blocks.concat();
+    let copy = packed::unpack(&packed.description, &|start, into| {
+        into.copy_from_slice(&bytes[start as usize..][..into.len()])
+    });
     assert_eq!(pack(&copy).description, packed.description);
     assert!(pack(&copy).blocks == packed.blocks);
 
