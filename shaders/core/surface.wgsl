@@ -177,7 +177,8 @@ fn fs_mask(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec
         discard;
     }
     // A hull reaches into the ground that its object stands on, and should not count as hidden for that.
-    let depth = view_depth(in.position) * 0.998 - entry.hull * 4.0 * model_scale().y;
+    // Nor should a sole, whose last pixels lie partly in the ground: hence the slack of a few pixels.
+    let depth = view_depth(in.position) * (0.998 - min(6.0 / frame.focal, 0.02)) - entry.hull * 4.0 * model_scale().y;
     return unpack4x8unorm((entry.group + 1) | select(0u, MASK_VISIBLE, depth <= scene_depth(in.clip.xy + frame.origin)));
 }
 

@@ -40,15 +40,14 @@ impl Stage {
         true
     }
 
-    /// After an object changed: restyles its markers, and sets its beacon where it now stands.
+    /// After an object changed: restyles its markers, and lights or puts out its beacon.
     pub(super) fn refresh_markers(&mut self, host: usize) {
         self.markers_changed |= self.markers.iter().any(|marker| marker.host == host);
         self.markers.retain(|marker| marker.host != host || !marker.beacon);
         let actor = &self.actors[host];
         let lit = actor.pieces().find(|entry| entry.1.marker.as_ref().is_some_and(|style| style.beacon));
         if let Some((primitive, _)) = lit.filter(|_| self.markers.len() < MOST_MARKERS) {
-            let transform = Affine3A::from_translation(actor.placement.position);
-            self.markers.push(Marker { host, primitive, transform, born: 0.0, beacon: true });
+            self.markers.push(Marker { host, primitive, transform: Affine3A::IDENTITY, born: 0.0, beacon: true });
             self.markers_changed = true;
         }
     }
@@ -78,6 +77,10 @@ impl Stage {
     pub(super) fn place_markers(&mut self) {
         let actors = &self.actors;
         let style = |marker: &Marker| actors[marker.host].pieces.get(marker.primitive)?.as_ref()?.marker.as_deref();
+        for marker in self.markers.iter_mut().filter(|marker| marker.beacon) {
+            let position = actors[marker.host].placement.position.into();
+            self.markers_changed |= std::mem::replace(&mut marker.transform.translation, position) != position;
+        }
         let count = self.markers.len();
         let lasts = |marker: &Marker, duration: f64| marker.beacon || self.time - marker.born < duration;
         self.markers.retain(|marker| style(marker).is_some_and(|style| lasts(marker, style.duration)));

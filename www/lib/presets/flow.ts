@@ -9,14 +9,14 @@ const wall = (position: Vec3, turn: number): SceneObject => ({
 });
 
 export default {
-  camera: { target: [0, -0.5, 0], yaw: 24, pitch: 38, distance: 10, fov: 35 },
-  sun: { azimuth: -118, elevation: 44 },
+  camera: { target: [0, -0.5, 0], yaw: 24, pitch: 38, distance: 11, fov: 35 },
+  sun: { azimuth: -128, elevation: 50 },
   objects: {
     // The values of Jasper Flick's "Texture Distortion" tutorial.
     water: {
       model: "plane",
       scale: 8,
-      material: { color: "#4e83a9", map: "water", roughness: 0.3 },
+      material: { color: "#4e83a9", map: "water", roughness: 0.22 },
       effects: {
         flow: { jump: [6 / 25, 5 / 24], tiling: 3, speed: 0.5, strength: 0.1, heightScale: 0.1, heightModulated: 9 },
       },

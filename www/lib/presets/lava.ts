@@ -5,17 +5,17 @@ const basalt = (position: Vec3, turn: number, scale: Vec3): SceneObject => ({
   position,
   rotation: [0, turn, 0],
   scale,
-  material: { color: "#4d484f", emissive: "#240700" },
+  material: { color: "#4b5060", emissive: "#1a0400" },
 });
 
 export default {
-  camera: { target: [0, 0.3, 0], yaw: 14, pitch: 27, distance: 11, fov: 38 },
+  camera: { target: [0, 0.3, 0], yaw: 14, pitch: 29, distance: 12, fov: 38 },
   background: "#2a0d08",
-  sun: { azimuth: -70, elevation: 25, color: "#ffa070", intensity: 1.3, ambient: 0.6 },
+  sun: { azimuth: -55, elevation: 16, color: "#ffb088", intensity: 1.3, ambient: 0.5 },
   objects: {
     lava: {
       model: "plane",
-      scale: 70,
+      scale: 90,
       material: {
         color: "#a66",
         map: "lava",
@@ -24,7 +24,7 @@ export default {
         emissiveStrength: 1.5,
         roughness: 1,
       },
-      effects: { flow: { tiling: 8, speed: 0.16, strength: 0.014, offset: -0.5, noise: 2, heightScale: 1.5 } },
+      effects: { flow: { tiling: 10, speed: 0.16, strength: 0.012, offset: -0.5, noise: 2, heightScale: 1.5 } },
     },
     spire: basalt([-4.4, -0.3, -1.5], 20, [2.4, 4.8, 2.4]),
     ledge: basalt([-5, -0.3, 0.6], 200, [3.4, 1.6, 3]),

@@ -2,7 +2,7 @@ import type { Scene } from "../types.ts";
 
 // Three orders: move, attack and gather. As beacons they play before anyone has clicked.
 export default {
-  camera: { target: [0, 0.5, -1.2], yaw: 0, pitch: 34, distance: 13, fov: 35 },
+  camera: { target: [0.2, 0.3, -1.4], yaw: 0, pitch: 32, distance: 12, fov: 35 },
   sun: { azimuth: -55, elevation: 42 },
   objects: {
     ground: {
@@ -13,7 +13,7 @@ export default {
     },
     tank: {
       model: "tank",
-      position: [-4.6, 0, -3.6],
+      position: [-3.7, 0, -3.6],
       rotation: [0, 52, 0],
       driveSpeed: 4,
       effects: {
@@ -24,16 +24,16 @@ export default {
     },
     enemy: {
       model: "worker",
-      position: [4.6, 0, -4],
+      position: [3.2, 0, -4.4],
       rotation: [0, -30, 0],
       effects: {
         teamColor: { color: "#e0452f" },
-        marker: { beacon: true, color: "#ff5240", arrows: 3, size: 1.1, height: 1.2, duration: 0.75 },
+        marker: { beacon: true, color: "#ff5240", arrows: 3, size: 1.1, height: 1.2, duration: 0.78 },
       },
     },
     coin: {
       model: "coin",
-      position: [4.2, 0, 1],
+      position: [3.4, 0, 1.2],
       effects: { marker: { beacon: true, color: "#ffd23c", arrows: 8, period: 2.6, length: 2.6, duration: 0.85 } },
     },
   },

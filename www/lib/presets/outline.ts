@@ -1,7 +1,7 @@
 import type { Scene } from "../types.ts";
 
 export default {
-  camera: { target: [0.1, 0.75, 0.3], yaw: 18, pitch: 20, distance: 9.2, fov: 30 },
+  camera: { target: [0.35, 0.7, 0.3], yaw: 18, pitch: 20, distance: 9.8, fov: 30 },
   sun: { azimuth: 60, elevation: 42 },
   objects: {
     tank: {
@@ -12,13 +12,13 @@ export default {
     },
     worker: {
       model: "worker",
-      position: [-1.9, 0, 2.2],
+      position: [-1.7, 0, 2.3],
       rotation: [0, 30, 0],
       effects: { outline: { mode: "hull", color: "#fff", thickness: 0.035 } },
     },
     gem: {
       model: "gem",
-      position: [2.6, 0.15, 2],
+      position: [2.5, 0.15, 2],
       effects: { outline: { color: "#6ff3ff", width: 3, glow: 1 } },
     },
     scout: {
@@ -29,7 +29,7 @@ export default {
     rock: { model: "rock", position: [3, 0, -0.9], scale: 1.3, effects: { outline: { when: "hover" } } },
     crate: {
       model: "crate",
-      position: [-3.4, 0, 0],
+      position: [-3, 0, -1],
       rotation: [0, -15, 0],
       scale: 1.3,
       effects: { outline: { when: "hover" } },

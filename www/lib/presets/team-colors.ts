@@ -18,7 +18,7 @@ for (const [index, [team, color]] of Object.entries(TEAMS).entries()) {
 }
 
 export default {
-  camera: { target: [1.1, 0.6, 0.4], yaw: 32, pitch: 20, distance: 13, fov: 30 },
+  camera: { target: [1.1, 0.5, 0], yaw: 38, pitch: 23, distance: 15, fov: 30 },
   sun: { azimuth: 85, elevation: 36 },
   objects,
 } satisfies Scene;
