@@ -33,7 +33,7 @@ export default {
     },
     coin: {
       model: "coin",
-      position: [3.4, 0, 1.2],
+      position: [3, 0, 1],
       effects: { marker: { beacon: true, color: "#ffd23c", arrows: 8, period: 2.6, length: 2.6, duration: 0.85 } },
     },
   },

@@ -24,7 +24,7 @@ const worker = (color: string, position: Vec3, turn: number): SceneObject =>
 const pickup = (model: string, position: Vec3, turn: number): SceneObject =>
   place(model, position, turn, {
     scale: 1.3,
-    effects: { shimmer: { speed: 3, frequency: 3, sharpness: 8, glow: 0.6 }, outline },
+    effects: { shimmer: { speed: 2.4, frequency: 5, axis: [1, 1, 0], sharpness: 8, glow: 0.6 }, outline },
   });
 
 // Clicks pass through it to the ground.
@@ -33,7 +33,7 @@ const scenery = (model: string, position: Vec3, scale: number): SceneObject => (
   pickable: false,
 });
 
-const marker = { color: "#fff36b", size: 1 };
+const marker = { color: "#fff", size: 1.3 };
 
 export default {
   camera: { target: [0, 0.7, 1.2], yaw: 0, pitch: 30, distance: 22, fov: 32 },
