@@ -23,12 +23,10 @@ pub fn upload(gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, image: &Image, srgb
             }));
             pass.draw(0..3, 0..1);
         }
-        Pixels::Decoded(bitmap) => {
-            let bitmap: &web_sys::ImageBitmap = bitmap.downcast_ref().unwrap();
-            let source = wgpu::ExternalImageSource::ImageBitmap(bitmap.clone());
-            let source = wgpu::CopyExternalImageSourceInfo { source, origin: wgpu::Origin2d::ZERO, flip_y: false };
-            let target = texture.raw.as_image_copy().to_tagged(wgpu::PredefinedColorSpace::Srgb, false);
-            gpu.queue.copy_external_image_to_texture(&source, target, texture.raw.size());
+        Pixels::Decoded(upload) => {
+            let upload: &js_sys::Function = upload.downcast_ref().unwrap();
+            let (queue, target) = (gpu.queue.as_webgpu().unwrap(), texture.raw.as_webgpu().unwrap());
+            upload.call2(queue, queue, target).ok();
         }
     }
     for level in 1..shape.levels {

@@ -96,10 +96,10 @@ impl Core {
         if events.items().is_empty() { JsValue::UNDEFINED } else { tape::write(&events) }
     }
 
-    /// Hands over an image for the next `provide`.
-    pub fn add_image(&mut self, bitmap: web_sys::ImageBitmap, alpha_varies: bool) {
-        let size = [bitmap.width(), bitmap.height()];
-        self.images.push(Rc::new(Image { pixels: Pixels::Decoded(Box::new(bitmap)), size, alpha_varies }));
+    /// Hands over an image for the next `provide`. `upload(queue, texture)` writes its pixels.
+    pub fn add_image(&mut self, upload: js_sys::Function, width: u32, height: u32, alpha_varies: bool) {
+        let pixels = Pixels::Decoded(Box::new(upload));
+        self.images.push(Rc::new(Image { pixels, size: [width, height], alpha_varies }));
     }
 
     /// Answers a `want` event with the image just added; or with a packed model and the images just added.

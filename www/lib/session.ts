@@ -163,7 +163,7 @@ export class Session {
     }
     const tape = toTape(model?.description);
     this.use((core) => {
-      for (const { bitmap, alphaVaries } of images) core.add_image(bitmap, alphaVaries);
+      for (const image of images) core.add_image(...image);
       core.provide(key, ...tape, model?.bytes ?? new Uint8Array());
     });
     this.#host.invalidate();

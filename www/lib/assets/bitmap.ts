@@ -1,15 +1,13 @@
-// Images to bitmaps, with their bytes untouched: a team mask lives under zero alpha, and data maps are not colours.
+// Images to pixels, with their bytes untouched: a team mask lives under zero alpha, and data maps are not colours.
 // This runs on the page and in the import worker.
 
 export interface DecodedImage {
-  bitmap: ImageBitmap;
+  pixels: ImageBitmap | ImageData;
   alphaVaries: boolean;
 }
 
 /** WebGPU's default limit. */
 const MAX_TEXTURE_SIDE = 8192;
-/** Alpha is judged on a copy this size. Its pixels are averages, so a small mask still shows. */
-const PROBE_SIDE = 512;
 const UNTOUCHED = { premultiplyAlpha: "none", colorSpaceConversion: "none" } as const;
 
 export const DAMAGED = "The file is damaged or cut off. Download or export it again.";
@@ -19,23 +17,50 @@ export function textureSize(width: number, height: number): [number, number] {
   return [width, height].map((side) => Math.min(side, MAX_TEXTURE_SIDE)) as [number, number];
 }
 
-export async function toBitmap(source: Blob | ImageData, opaque: boolean): Promise<DecodedImage> {
+export async function toPixels(source: Blob | ImageData): Promise<DecodedImage> {
   let bitmap = await createImageBitmap(source, UNTOUCHED);
-  const [resizeWidth, resizeHeight] = textureSize(bitmap.width, bitmap.height);
-  if (resizeWidth < bitmap.width || resizeHeight < bitmap.height) {
+  const [width, height] = textureSize(bitmap.width, bitmap.height);
+  if (width < bitmap.width || height < bitmap.height) {
     const whole = bitmap;
-    bitmap = await createImageBitmap(whole, { ...UNTOUCHED, resizeWidth, resizeHeight });
+    bitmap = await createImageBitmap(whole, { ...UNTOUCHED, resizeWidth: width, resizeHeight: height });
     whole.close();
   }
-  return { bitmap, alphaVaries: !opaque && alphaVaries(bitmap) };
+  const bytes = await withAlpha(bitmap);
+  let [alphaVaries, overAlpha] = [false, false];
+  for (let at = 0; at < bytes.length && !(alphaVaries && overAlpha); at += 4) {
+    alphaVaries ||= bytes[at + 3] !== bytes[3];
+    overAlpha ||= Math.max(bytes[at], bytes[at + 1], bytes[at + 2]) > bytes[at + 3];
+  }
+  // Firefox premultiplies a bitmap on its way to the GPU, so colour that this would lose goes there as bytes.
+  if (!overAlpha) return { pixels: bitmap, alphaVaries };
+  bitmap.close();
+  return { pixels: new ImageData(bytes, width), alphaVaries };
 }
 
-function alphaVaries(bitmap: ImageBitmap): boolean {
-  const [width, height] = [bitmap.width, bitmap.height].map((side) => Math.min(side, PROBE_SIDE));
-  const context = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true })!;
-  context.imageSmoothingQuality = "medium";
-  context.drawImage(bitmap, 0, 0, width, height);
-  const { data } = context.getImageData(0, 0, width, height);
-  for (let at = 7; at < data.length; at += 4) if (data[at] !== data[3]) return true;
-  return false;
+/** Its RGBA bytes; none where it has no alpha. A video frame, unlike a canvas, gives them as they are. */
+async function withAlpha(bitmap: ImageBitmap): Promise<Uint8ClampedArray<ArrayBuffer>> {
+  const frame = new VideoFrame(bitmap, { timestamp: 0 });
+  try {
+    const format = frame.format === "BGRA" ? "BGRA" : "RGBA";
+    if (frame.format?.endsWith("X")) return new Uint8ClampedArray();
+    const bytes = new Uint8ClampedArray(bitmap.width * bitmap.height * 4);
+    // Naming a format converts the frame, and premultiplies it on the way.
+    await frame.copyTo(bytes, format === frame.format ? {} : { format });
+    const words = new Uint32Array(bytes.buffer);
+    for (let at = 0; format === "BGRA" && at < words.length; at++) {
+      words[at] = (words[at] & 0xff00ff00) | ((words[at] >> 16) & 0xff) | ((words[at] & 0xff) << 16);
+    }
+    return bytes;
+  } finally {
+    frame.close();
+  }
+}
+
+/** Gives what fills a texture of the image's size. The core calls it whenever it makes one. */
+export function uploader({ pixels }: DecodedImage): (queue: GPUQueue, texture: GPUTexture) => void {
+  const size = [pixels.width, pixels.height];
+  return (queue, texture) =>
+    "data" in pixels
+      ? queue.writeTexture({ texture }, pixels.data, { bytesPerRow: pixels.width * 4 }, size)
+      : queue.copyExternalImageToTexture({ source: pixels }, { texture }, size);
 }

@@ -27,9 +27,16 @@ export async function inspectImage(file: Blob, name: string): Promise<ImageFile>
       const limit = "and the limit for an image is 16,384 px a side. Scale it down.";
       throw new ShaderyardError("limit", `"${name}" is ${width} × ${height} px, ${limit}`);
     }
-    if (width && height) return { file, name, format, width, height };
+    if (!width || !height) continue;
+    if (format === "PNG" && !(await hasEnd(file))) break;
+    return { file, name, format, width, height };
   }
   throw damaged(name);
+}
+
+/** Firefox shows as much of a cut-off PNG as there is, and says nothing. */
+async function hasEnd(png: Blob): Promise<boolean> {
+  return (await png.slice(-12).text()).includes("IEND") || (await png.text()).includes("IEND");
 }
 
 function measure(head: ArrayBuffer, format: Format): { width: number; height: number } | undefined {

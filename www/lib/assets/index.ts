@@ -1,7 +1,7 @@
 // Files and URLs to what the core takes. Loaded on first use: built-in models and images need none of it.
 import { ShaderyardError } from "../error.ts";
 import type { AssetSource, ModelInfo, MountOptions } from "../types.ts";
-import { type DecodedImage, toBitmap } from "./bitmap.ts";
+import { type DecodedImage, toPixels, uploader } from "./bitmap.ts";
 import { fetchFile } from "./fetch.ts";
 import { IMAGE_FORMATS, identify, MODEL_FORMATS, wrongFormat } from "./identify.ts";
 import { damaged, inspectImage } from "./image.ts";
@@ -9,7 +9,7 @@ import { Progress } from "./progress.ts";
 
 /** An image, or a model with its images. */
 export interface Decoded {
-  images: DecodedImage[];
+  images: ReturnType<typeof forCore>[];
   model?: { description: unknown; bytes: Uint8Array; info: ModelInfo };
 }
 
@@ -28,6 +28,9 @@ const importer = () =>
   import("../import/index.ts").catch((error: Error) => {
     throw new ShaderyardError("asset", `The importer did not load (${error.message}). Check that it is served.`);
   });
+
+const forCore = (image: DecodedImage) =>
+  [uploader(image), image.pixels.width, image.pixels.height, image.alphaVaries] as const;
 
 export async function decode(source: AssetSource, wanted: Wanted): Promise<Decoded> {
   // Where one of a model's files fails, the work on the others stops.
@@ -69,8 +72,8 @@ async function read(source: AssetSource, wanted: Wanted & { signal: AbortSignal 
       const decoding =
         format === "KTX2"
           ? (await importer()).decodeInWorker(image, signal)
-          : toBitmap(file, format === "JPEG").catch(() => Promise.reject(damaged(path)));
-      const images = [await decoding];
+          : toPixels(file).catch(() => Promise.reject(damaged(path)));
+      const images = [forCore(await decoding)];
       progress.work(1);
       return { images };
     }
@@ -90,7 +93,7 @@ async function read(source: AssetSource, wanted: Wanted & { signal: AbortSignal 
   progress.work(1);
   signal.throwIfAborted();
   for (const warning of warnings) emit("warning", new ShaderyardError("asset", warning));
-  return { model, images };
+  return { model, images: images.map(forCore) };
 }
 
 function byPath(source: AssetSource, name: string): Map<string, Blob> {

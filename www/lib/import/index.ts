@@ -85,7 +85,7 @@ export async function importModel(source: ModelSource): Promise<ImportedModel> {
 }
 
 export function decodeInWorker({ file, name, format, width }: ImageFile, signal: AbortSignal): Promise<DecodedImage> {
-  const input = { file, width, opaque: format === "JPEG" };
+  const input = { file, width };
   const loaded = format === "KTX2" ? transcoderWasm().then((transcoder) => ({ ...input, transcoder })) : input;
   return runJob("image", loaded, { name, signal });
 }

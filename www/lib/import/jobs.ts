@@ -25,7 +25,7 @@ export interface Jobs {
   };
   /** A KTX2 file comes with the transcoder. */
   image: {
-    input: { file: Blob; width: number; opaque: boolean; transcoder?: WebAssembly.Module };
+    input: { file: Blob; width: number; transcoder?: WebAssembly.Module };
     output: DecodedImage;
   };
   unzip: { input: { file: Blob }; output: { entries: [string, Blob][] } };

@@ -1,6 +1,6 @@
 // Runs one job at a time. It is cancelled by being terminated.
 import { unzipSync } from "fflate";
-import { DAMAGED, toBitmap } from "../assets/bitmap.ts";
+import { DAMAGED, toPixels } from "../assets/bitmap.ts";
 import { Importer, initSync as startImporter } from "../generated/import.js";
 import { initSync as startTranscoder, transcode } from "../generated/texture.js";
 import { type Jobs, MAX_MODEL_BYTES, type Refusal, type Reply, TOO_LARGE } from "./jobs.ts";
@@ -23,11 +23,11 @@ const handlers: { [Kind in keyof Jobs]: (input: Jobs[Kind]["input"]) => Promise<
     return { ...outcome, bytes };
   },
 
-  async image({ file, width, opaque, transcoder }) {
-    if (!transcoder) return toBitmap(file, opaque);
+  async image({ file, width, transcoder }) {
+    if (!transcoder) return toPixels(file);
     startTranscoder({ module: transcoder });
     const pixels = transcode(await read(file));
-    if (pixels) return toBitmap(new ImageData(new Uint8ClampedArray(pixels.buffer as ArrayBuffer), width), opaque);
+    if (pixels) return toPixels(new ImageData(new Uint8ClampedArray(pixels.buffer as ArrayBuffer), width));
     return { code: "asset", message: "It is damaged, or not an ETC1S or UASTC texture. Encode it as one, or as PNG." };
   },
 
@@ -45,7 +45,8 @@ onmessage = async ({ data: { kind, input } }: MessageEvent<{ kind: keyof Jobs; i
   try {
     const output = await handlers[kind](input);
     if ("code" in output) reply({ code: output.code, message: output.message });
-    else if ("bitmap" in output) reply({ output }, [output.bitmap]);
+    else if ("pixels" in output)
+      reply({ output }, ["data" in output.pixels ? output.pixels.data.buffer : output.pixels]);
     else reply({ output }, "info" in output ? [output.bytes.buffer as ArrayBuffer] : []);
   } catch (error) {
     reply({ code: "asset", message: `${DAMAGED} (${(error as Error).message})` });

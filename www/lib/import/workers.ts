@@ -72,8 +72,7 @@ export function runJob<Kind extends keyof Jobs>(
     const fail = (error: unknown) => (finish((worker) => worker.terminate()), reject(error));
     const abort = () => fail(signal?.reason);
     const cannotStart = () => {
-      const remedy =
-        "Check that import-worker.js is served, and that the page's worker-src allows it (blob: for a CDN).";
+      const remedy = "Check that it is served, and that the page's policy has worker-src 'self' (blob: for a CDN).";
       fail(new ShaderyardError("asset", `"${name}" cannot be read: the import worker did not start. ${remedy}`));
     };
     const begin = () => {
