@@ -6,7 +6,8 @@ import { fail, output, prependPath, root, run, say, which } from "./shell.mjs";
 
 export const WASM_TARGET = "wasm32-unknown-unknown";
 export const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "shaderyard");
-const CONDA_RUST = "1.96";
+/** The release that set-up installs, and the one on which the unstable size flags are known to work. */
+const TESTED_RUST = "1.96";
 
 /** @param {string} lockFile @returns {Record<string, { version: string, optional?: boolean }>} */
 function lockedPackages(lockFile) {
@@ -38,16 +39,23 @@ export function setUpRust() {
   if (existsSync(join(toolchain, "lib/rustlib", WASM_TARGET))) {
     prependPath(join(toolchain, "bin"));
   } else if (which("micromamba")) {
-    say(`Installing Rust ${CONDA_RUST} for wasm into ${toolchain}`);
-    const packages = [`rust=${CONDA_RUST}`, `rust-std-${WASM_TARGET}=${CONDA_RUST}`];
+    say(`Installing Rust ${TESTED_RUST} for wasm into ${toolchain}`);
+    const packages = [`rust=${TESTED_RUST}`, `rust-std-${WASM_TARGET}=${TESTED_RUST}`, `rust-src=${TESTED_RUST}`];
     run("micromamba", ["create", "--yes", "--quiet", "--prefix", toolchain, "--channel", "conda-forge", ...packages]);
     prependPath(join(toolchain, "bin"));
   } else if (which("rustup")) {
     say("Adding the wasm target to your Rust toolchain");
     run("rustup", ["target", "add", WASM_TARGET]);
+    run("rustup", ["component", "add", "rust-src"]);
   } else {
     fail("Building Shaderyard needs Rust. Install rustup (https://rustup.rs) or micromamba, and run this again.");
   }
+}
+
+/** Whether the standard library can be compiled anew for size. Without that, the core is an eighth larger. */
+export function canShrinkStd() {
+  const sources = join(output("rustc", ["--print", "sysroot"]), "lib/rustlib/src/rust/library");
+  return existsSync(sources) && output("rustc", ["--version"]).startsWith(`rustc ${TESTED_RUST}.`);
 }
 
 /** Puts the wasm-bindgen that matches Cargo.lock on PATH. */

@@ -17,9 +17,13 @@ export function fail(message) {
   process.exit(1);
 }
 
-/** Runs a command in the root, and ends the script if it fails. @param {string} command @param {string[]} args */
-export function run(command, args) {
-  const { status, error } = spawnSync(command, args, { cwd: root, stdio: ["ignore", 2, 2] });
+/**
+ * Runs a command in the root, and ends the script if it fails.
+ * @param {string} command @param {string[]} args @param {NodeJS.ProcessEnv} [variables]
+ */
+export function run(command, args, variables) {
+  const env = { ...process.env, ...variables };
+  const { status, error } = spawnSync(command, args, { cwd: root, env, stdio: ["ignore", 2, 2] });
   if (status !== 0) fail(`${command} ${args.join(" ")} failed${error ? `: ${error.message}` : ""}`);
 }
 

@@ -3,8 +3,8 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { WASM_TARGET } from "./setup.mjs";
-import { fail, root, run, say } from "./shell.mjs";
+import { canShrinkStd, WASM_TARGET } from "./setup.mjs";
+import { fail, output, root, run, say } from "./shell.mjs";
 
 const generated = join(root, "www/lib/generated");
 
@@ -34,7 +34,8 @@ export function buildWasm(name, { quick }) {
   const naming = ["--out-dir", generated, "--out-name", name];
   run("wasm-bindgen", [compiled, "--target", "web", ...naming, ...trim]);
   if (isCore) askForDefaultLimits(join(generated, "core.js"));
-  if (!quick) run("wasm-opt", [wasm, isCore ? "-Oz" : "-O2", "--output", wasm]);
+  if (!quick && isCore) shrink(wasm, join(generated, "core.js"));
+  else if (!quick) run("wasm-opt", [wasm, "-O2", "--output", wasm]);
   writeFileSync(stamp, digest);
 }
 
@@ -45,13 +46,37 @@ export function buildWasm(name, { quick }) {
 function compile(crate, profile) {
   // Panic messages name source files. Those of the workspace are relative already; the others must not name the machine.
   const registry = join(process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "registry/src");
-  const flags = [`--remap-path-prefix=${homedir()}=~`, `--remap-path-prefix=${registry}=crates`];
+  const folders = existsSync(registry) ? readdirSync(registry).map((name) => join(registry, name)) : [];
+  const flags = [`--remap-path-prefix=${homedir()}=~`, ...folders.map((folder) => `--remap-path-prefix=${folder}=crates`)];
+  const unstable = [];
+  if (profile === "release" && canShrinkStd()) {
+    // A panic then traps at once, and no code that formats its message is left. The quick profile keeps the messages.
+    flags.push("-Zunstable-options", "-Cpanic=immediate-abort", "-Zfmt-debug=none", "-Zlocation-detail=none");
+    unstable.push("-Zbuild-std=std,panic_abort", "-Zbuild-std-features=optimize_for_size");
+  } else if (profile === "release") {
+    say("This Rust is not the tested release with rust-src, so the core will be about 20 KB larger");
+  }
   const config = `target.${WASM_TARGET}.rustflags=${JSON.stringify(flags)}`;
   // Beside an rlib, a cdylib gets no link-time optimisation.
   const library = ["--package", crate, "--lib", "--crate-type", "cdylib"];
-  run("cargo", ["rustc", ...library, "--target", WASM_TARGET, "--profile", profile, "--config", config]);
+  run("cargo", ["rustc", ...library, "--target", WASM_TARGET, "--profile", profile, "--config", config, ...unstable], {
+    RUSTC_BOOTSTRAP: unstable.length > 0 ? "1" : undefined,
+  });
   const target = resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
   return join(target, WASM_TARGET, profile, `${crate.replaceAll("-", "_")}.wasm`);
+}
+
+/**
+ * Optimises the core for download. The imports' names end in hashes, which do not compress, so both sides get short ones.
+ * Similar functions compress better side by side, and sorting them by name puts them so.
+ * @param {string} wasm @param {string} glue
+ */
+function shrink(wasm, glue) {
+  const passes = ["-Oz", "--low-memory-unused", "--zero-filled-memory", "--gufa", "-Oz", "--reorder-functions-by-name"];
+  const { imports } = JSON.parse(output("wasm-opt", [wasm, ...passes, "--minify-imports", "--output", wasm]));
+  const names = new Map(imports.map(([, long, short]) => [long, short]));
+  const rename = (line, long) => (names.has(long) ? line.replace(long, () => names.get(long)) : line);
+  writeFileSync(glue, readFileSync(glue, "utf8").replace(/^ +(__wb\w+): /gm, rename));
 }
 
 /**
