@@ -4,7 +4,7 @@ import { existsSync, readFileSync, readdirSync, rmSync, writeFileSync } from "no
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { canShrinkStd, WASM_TARGET } from "./setup.mjs";
-import { fail, output, root, run, say } from "./shell.mjs";
+import { output, root, run, say } from "./shell.mjs";
 
 const generated = join(root, "www/lib/generated");
 
@@ -33,7 +33,6 @@ export function buildWasm(name, { quick }) {
   const trim = quick ? [] : ["--remove-name-section", "--remove-producers-section"];
   const naming = ["--out-dir", generated, "--out-name", name];
   run("wasm-bindgen", [compiled, "--target", "web", ...naming, ...trim]);
-  if (isCore) askForDefaultLimits(join(generated, "core.js"));
   if (!quick && isCore) shrink(wasm, join(generated, "core.js"));
   else if (!quick) run("wasm-opt", [wasm, "-O2", "--output", wasm]);
   writeFileSync(stamp, digest);
@@ -73,22 +72,9 @@ function compile(crate, profile) {
  */
 function shrink(wasm, glue) {
   const passes = ["-Oz", "--low-memory-unused", "--zero-filled-memory", "--gufa", "-Oz", "--reorder-functions-by-name"];
-  const { imports } = JSON.parse(output("wasm-opt", [wasm, ...passes, "--minify-imports", "--output", wasm]));
-  const names = new Map(imports.map(([, long, short]) => [long, short]));
-  const rename = (line, long) => (names.has(long) ? line.replace(long, () => names.get(long)) : line);
-  writeFileSync(glue, readFileSync(glue, "utf8").replace(/^ +(__wb\w+): /gm, rename));
-}
-
-/**
- * wgpu names every limit that it knows when it asks for a device, and a browser rejects a name that is new to it.
- * The renderer needs only the default limits, so it asks for nothing.
- * @param {string} glue
- */
-function askForDefaultLimits(glue) {
-  const source = readFileSync(glue, "utf8");
-  if (!source.includes("requestDevice")) return;
-  const call = /\.requestDevice\((?:[^()]|\([^()]*\))+\)/g;
-  const count = source.match(call)?.length ?? 0;
-  if (count !== 1) fail(`Expected one requestDevice(descriptor) call in ${glue}, found ${count}. Has wgpu changed?`);
-  writeFileSync(glue, source.replace(call, ".requestDevice()"));
+  const minify = "--minify-imports-and-exports-and-modules";
+  const { imports, exports } = JSON.parse(output("wasm-opt", [wasm, ...passes, minify, "--output", wasm]));
+  const names = new Map([...imports.map((entry) => entry.slice(1)), ...exports, ["./core_bg.js", "a"]]);
+  const mentions = /(?<=^ +)__wb\w+(?=: )|(?<=\bwasm\.)\w+|\.\/core_bg\.js/gm;
+  writeFileSync(glue, readFileSync(glue, "utf8").replace(mentions, (name) => names.get(name) ?? name));
 }

@@ -4,19 +4,22 @@ use super::pipelines::Pipelines;
 use crate::model::Sampling;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
-use wgpu::{BufferUsages, TextureFormat, TextureUsages};
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{GpuAddressMode, GpuBuffer, GpuFilterMode, GpuSampler, GpuTexture, GpuTextureView};
+use web_sys::{GpuTextureFormat as TextureFormat, GpuTextureViewDescriptor, GpuTextureViewDimension};
+use web_sys::{gpu_buffer_usage as buffer_usage, gpu_texture_usage as texture_usage};
 
 pub const SAMPLES: u32 = 4;
-pub const DEPTH: TextureFormat = TextureFormat::Depth32Float;
+pub const DEPTH: TextureFormat = TextureFormat::Depth32float;
 
 /// What all views on a page share.
 pub struct Device {
-    pub raw: wgpu::Device,
-    pub queue: wgpu::Queue,
+    pub raw: web_sys::GpuDevice,
+    pub queue: web_sys::GpuQueue,
     /// The canvases' format, as its sRGB view.
     pub format: TextureFormat,
     pub pipelines: Pipelines,
-    samplers: RefCell<Vec<(Filter, wgpu::Sampler)>>,
+    samplers: RefCell<Vec<(Filter, GpuSampler)>>,
 }
 
 /// One view's use of the device.
@@ -37,15 +40,16 @@ pub enum Filter {
 /// Counts toward the view's memory while it lives.
 struct Charge(Rc<Cell<f64>>, f64);
 
-/// On the web, dropping a handle frees nothing until the garbage collector runs, so these two destroy theirs.
+/// Dropping a handle frees nothing until the garbage collector runs, so these two destroy theirs.
 pub struct Buffer {
-    pub raw: wgpu::Buffer,
+    pub raw: GpuBuffer,
+    pub size: usize,
     _charge: Charge,
 }
 
 pub struct Texture {
-    pub raw: wgpu::Texture,
-    pub view: wgpu::TextureView,
+    pub raw: GpuTexture,
+    pub view: GpuTextureView,
     pub shape: Shape,
     _charge: Charge,
 }
@@ -54,7 +58,7 @@ pub struct Texture {
 pub struct Shape {
     pub size: [u32; 2],
     pub format: TextureFormat,
-    pub usage: TextureUsages,
+    pub usage: u32,
     pub samples: u32,
     pub levels: u32,
     /// None for a texture that is not an array.
@@ -64,7 +68,7 @@ pub struct Shape {
 impl Shape {
     /// Drawn to and read.
     pub fn new(size: [u32; 2], format: TextureFormat) -> Shape {
-        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
+        let usage = texture_usage::RENDER_ATTACHMENT | texture_usage::TEXTURE_BINDING;
         Shape { size, format, usage, samples: 1, levels: 1, layers: None }
     }
 
@@ -72,32 +76,10 @@ impl Shape {
         Shape { samples: SAMPLES, ..Shape::new(size, format) }
     }
 
-    pub fn descriptor(&self) -> wgpu::TextureDescriptor<'static> {
-        let [width, height] = self.size;
-        // Like a canvas, every sRGB texture is a plain one with an sRGB view. SwiftShader resolves by the textures'
-        // own formats, and would leave the picture linear if they differed.
-        let (format, view_formats): (_, &[_]) = match self.format {
-            TextureFormat::Rgba8UnormSrgb => (TextureFormat::Rgba8Unorm, &[TextureFormat::Rgba8UnormSrgb]),
-            TextureFormat::Bgra8UnormSrgb => (TextureFormat::Bgra8Unorm, &[TextureFormat::Bgra8UnormSrgb]),
-            other => (other, &[]),
-        };
-        wgpu::TextureDescriptor {
-            label: None,
-            size: wgpu::Extent3d { width, height, depth_or_array_layers: self.layers.unwrap_or(1) },
-            mip_level_count: self.levels,
-            sample_count: self.samples,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage: self.usage,
-            texture_binding_view_dimension: None,
-            view_formats,
-        }
-    }
-
     fn bytes(&self) -> f64 {
         let texel = match self.format {
-            TextureFormat::Rgba32Uint => 16,
-            TextureFormat::Rg32Float | TextureFormat::Rg32Uint => 8,
+            TextureFormat::Rgba32uint => 16,
+            TextureFormat::Rg32float | TextureFormat::Rg32uint => 8,
             _ => 4,
         };
         let base = f64::from(self.size[0] * self.size[1]) * f64::from(texel * self.samples * self.layers.unwrap_or(1));
@@ -105,46 +87,58 @@ impl Shape {
     }
 }
 
+/// The format that stores the same bytes without decoding them.
+pub fn plain(format: TextureFormat) -> TextureFormat {
+    match format {
+        TextureFormat::Rgba8unormSrgb => TextureFormat::Rgba8unorm,
+        TextureFormat::Bgra8unormSrgb => TextureFormat::Bgra8unorm,
+        other => other,
+    }
+}
+
+pub fn extent([width, height]: [u32; 2], layers: u32) -> [js_sys::Number; 3] {
+    [width.into(), height.into(), layers.into()]
+}
+
 impl Device {
-    pub async fn request(bgra: bool) -> Option<Device> {
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
-        let adapter = instance.request_adapter(&Default::default()).await.ok()?;
-        let (raw, queue) = adapter.request_device(&Default::default()).await.ok()?;
-        let format = if bgra { TextureFormat::Bgra8UnormSrgb } else { TextureFormat::Rgba8UnormSrgb };
-        Some(Device { pipelines: Pipelines::new(raw.clone()), raw, queue, format, samplers: RefCell::default() })
+    pub fn new(raw: web_sys::GpuDevice, bgra: bool) -> Device {
+        let format = if bgra { TextureFormat::Bgra8unormSrgb } else { TextureFormat::Rgba8unormSrgb };
+        Device { pipelines: Pipelines::new(raw.clone()), queue: raw.queue(), raw, format, samplers: RefCell::default() }
     }
 
-    /// The canvases' own format.
-    pub fn plain_format(&self) -> TextureFormat {
-        if self.format == TextureFormat::Bgra8UnormSrgb { TextureFormat::Bgra8Unorm } else { TextureFormat::Rgba8Unorm }
-    }
-
-    pub fn sampler(&self, filter: Filter) -> wgpu::Sampler {
-        use wgpu::{AddressMode, FilterMode};
+    pub fn sampler(&self, filter: Filter) -> GpuSampler {
         if let Some((_, sampler)) = self.samplers.borrow().iter().find(|entry| entry.0 == filter) {
             return sampler.clone();
         }
-        let mode = if filter == Filter::Exact { FilterMode::Nearest } else { FilterMode::Linear };
-        let mut descriptor = wgpu::SamplerDescriptor { mag_filter: mode, min_filter: mode, ..Default::default() };
-        if let Filter::Image(Sampling { wrap, nearest }) = filter {
-            let modes = [AddressMode::Repeat, AddressMode::ClampToEdge, AddressMode::MirrorRepeat];
-            [descriptor.address_mode_u, descriptor.address_mode_v] = wrap.map(|wrap| modes[usize::from(wrap) % 3]);
-            descriptor.mipmap_filter = wgpu::MipmapFilterMode::Linear;
-            if nearest {
-                descriptor.mag_filter = FilterMode::Nearest;
-            } else {
-                descriptor.anisotropy_clamp = 8;
-            }
+        let descriptor = web_sys::GpuSamplerDescriptor::new();
+        if filter != Filter::Exact {
+            descriptor.set_min_filter(GpuFilterMode::Linear);
+            descriptor.set_mag_filter(GpuFilterMode::Linear);
         }
-        descriptor.compare = (filter == Filter::Shadow).then_some(wgpu::CompareFunction::LessEqual);
-        let sampler = self.raw.create_sampler(&descriptor);
+        if let Filter::Image(Sampling { wrap, nearest }) = filter {
+            let modes = [GpuAddressMode::Repeat, GpuAddressMode::ClampToEdge, GpuAddressMode::MirrorRepeat];
+            descriptor.set_address_mode_u(modes[usize::from(wrap[0]) % 3]);
+            descriptor.set_address_mode_v(modes[usize::from(wrap[1]) % 3]);
+            descriptor.set_mipmap_filter(web_sys::GpuMipmapFilterMode::Linear);
+            if nearest {
+                descriptor.set_mag_filter(GpuFilterMode::Nearest);
+            } else {
+                descriptor.set_max_anisotropy(8);
+            }
+        } else if filter == Filter::Shadow {
+            descriptor.set_compare(web_sys::GpuCompareFunction::LessEqual);
+        }
+        let sampler = self.raw.create_sampler_with_descriptor(&descriptor);
         self.samplers.borrow_mut().push((filter, sampler.clone()));
         sampler
     }
 
-    pub fn raw_buffer(&self, size: usize, usage: BufferUsages) -> wgpu::Buffer {
-        let (size, usage) = (size as u64, usage | BufferUsages::COPY_DST);
-        self.raw.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+    pub fn raw_buffer(&self, size: usize, usage: u32) -> GpuBuffer {
+        self.raw.create_buffer(&web_sys::GpuBufferDescriptor::new(size as u32, usage | buffer_usage::COPY_DST)).unwrap()
+    }
+
+    pub fn submit(&self, encoder: &web_sys::GpuCommandEncoder) {
+        self.queue.submit(&[encoder.finish()]);
     }
 }
 
@@ -163,12 +157,12 @@ impl Gpu {
     }
 
     /// Zeroed, and ready to be written.
-    pub fn buffer(&self, size: usize, usage: BufferUsages) -> Buffer {
-        Buffer { raw: self.raw_buffer(size, usage), _charge: self.charge(size as f64) }
+    pub fn buffer(&self, size: usize, usage: u32) -> Buffer {
+        Buffer { raw: self.raw_buffer(size, usage), size, _charge: self.charge(size as f64) }
     }
 
     /// Holding these slices end to end.
-    pub fn buffer_of(&self, slices: &[&[u8]], usage: BufferUsages) -> Buffer {
+    pub fn buffer_of(&self, slices: &[&[u8]], usage: u32) -> Buffer {
         // A binding holds at least one row.
         let buffer = self.buffer(slices.iter().map(|slice| slice.len()).sum::<usize>().max(16), usage);
         let mut offset = 0;
@@ -181,15 +175,27 @@ impl Gpu {
 
     pub fn write(&self, buffer: &Buffer, offset: usize, bytes: &[u8]) {
         if !bytes.is_empty() {
-            self.queue.write_buffer(&buffer.raw, offset as u64, bytes);
+            self.queue.write_buffer_with_u32_and_u8_slice(&buffer.raw, offset as u32, bytes).unwrap();
         }
     }
 
     pub fn texture(&self, shape: Shape) -> Texture {
-        let raw = self.raw.create_texture(&shape.descriptor());
-        let dimension = shape.layers.map(|_| wgpu::TextureViewDimension::D2Array);
-        let format = Some(shape.format);
-        let view = raw.create_view(&wgpu::TextureViewDescriptor { format, dimension, ..Default::default() });
+        // Like a canvas, every sRGB texture is a plain one with an sRGB view. SwiftShader resolves by the textures'
+        // own formats, and would leave the picture linear if they differed.
+        let size = extent(shape.size, shape.layers.unwrap_or(1));
+        let descriptor = web_sys::GpuTextureDescriptor::new(plain(shape.format), &size, shape.usage);
+        descriptor.set_mip_level_count(shape.levels);
+        descriptor.set_sample_count(shape.samples);
+        if plain(shape.format) != shape.format {
+            descriptor.set_view_formats(&[JsValue::from(shape.format).unchecked_into()]);
+        }
+        let raw = self.raw.create_texture(&descriptor).unwrap();
+        let whole = GpuTextureViewDescriptor::new();
+        whole.set_format(shape.format);
+        if shape.layers.is_some() {
+            whole.set_dimension(GpuTextureViewDimension::N2dArray);
+        }
+        let view = raw.create_view_with_descriptor(&whole).unwrap();
         Texture { raw, view, shape, _charge: self.charge(shape.bytes()) }
     }
 
@@ -205,16 +211,14 @@ impl Gpu {
 }
 
 /// One level of one layer.
-pub fn slice(texture: &wgpu::Texture, format: TextureFormat, level: u32, layer: u32) -> wgpu::TextureView {
-    texture.create_view(&wgpu::TextureViewDescriptor {
-        format: Some(format),
-        dimension: Some(wgpu::TextureViewDimension::D2),
-        base_mip_level: level,
-        mip_level_count: Some(1),
-        base_array_layer: layer,
-        array_layer_count: Some(1),
-        ..Default::default()
-    })
+pub fn slice(texture: &GpuTexture, format: TextureFormat, level: u32, layer: u32) -> GpuTextureView {
+    let descriptor = GpuTextureViewDescriptor::new();
+    descriptor.set_format(format);
+    descriptor.set_dimension(GpuTextureViewDimension::N2d);
+    descriptor.set_base_mip_level(level);
+    descriptor.set_mip_level_count(1);
+    descriptor.set_base_array_layer(layer);
+    texture.create_view_with_descriptor(&descriptor).unwrap()
 }
 
 impl std::ops::Deref for Gpu {

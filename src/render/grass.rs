@@ -1,6 +1,7 @@
 //! Grows each field's blades in a compute pass, and draws them in runs of equal rows. See `docs/grass.md`.
 
 use super::Stats;
+use super::commands::{ComputePass, RenderPass};
 use super::gpu::{Buffer, DEPTH, Gpu};
 use super::pipelines::{Bound, Shader, Slot, State};
 use super::residents::{Resident, Residents, batch_slots};
@@ -8,7 +9,10 @@ use super::targets::{FRAME_SLOTS, SHADOW_DEPTH};
 use crate::grass::{BLADES_AN_INSTANCE, Field, MOST_ROWS, Run, draw_shader, grow_shader};
 use bytemuck::cast_slice;
 use std::rc::Rc;
-use wgpu::{BindGroup, BufferUsages, CompareFunction};
+use web_sys::gpu_buffer_usage as buffer_usage;
+use web_sys::{
+    GpuBindGroup, GpuCommandEncoder, GpuCompareFunction as CompareFunction, GpuIndexFormat, GpuRenderPipeline,
+};
 
 /// A blade's bytes in `shapes` and in `colors`.
 const BLADE_BYTES: [usize; 2] = [48, 16];
@@ -30,7 +34,7 @@ struct Sown {
     bed: Bed,
     shader: Rc<Shader>,
     _grow: Rc<Shader>,
-    group: BindGroup,
+    group: GpuBindGroup,
 }
 
 #[derive(Default)]
@@ -62,8 +66,8 @@ fn blade_indices() -> Vec<u16> {
 /// Keeps a buffer while it is neither too small nor far too large, so that a dragged slider seldom allocates.
 fn fitting(gpu: &Gpu, old: Option<Buffer>, count: usize, bytes: usize) -> Buffer {
     let room = (count + count / 4 + 1024).min(MOST_SLOTS.max(count)) * bytes;
-    old.filter(|buffer| (count * bytes..=room * 3).contains(&(buffer.raw.size() as usize)))
-        .unwrap_or_else(|| gpu.buffer(room, BufferUsages::STORAGE))
+    old.filter(|buffer| (count * bytes..=room * 3).contains(&buffer.size))
+        .unwrap_or_else(|| gpu.buffer(room, buffer_usage::STORAGE))
 }
 
 impl Bed {
@@ -74,7 +78,7 @@ impl Bed {
             Some(Bed { line, plan, blades: [shapes, colors], .. }) => [line, plan, shapes, colors].map(Some),
             None => Default::default(),
         };
-        let line = line.unwrap_or_else(|| gpu.buffer_of(&[cast_slice(&field.line)], BufferUsages::STORAGE));
+        let line = line.unwrap_or_else(|| gpu.buffer_of(&[cast_slice(&field.line)], buffer_usage::STORAGE));
         let plan = fitting(gpu, plan, words.len() / 4, 16);
         if !is_uploaded {
             gpu.write(&plan, 0, cast_slice(words));
@@ -85,7 +89,7 @@ impl Bed {
 }
 
 impl Sown {
-    fn pipeline(&self, gpu: &Gpu, shadow: bool) -> wgpu::RenderPipeline {
+    fn pipeline(&self, gpu: &Gpu, shadow: bool) -> GpuRenderPipeline {
         let (cut, solid) = (self.bed.field.cut, State { writes_depth: true, ..State::default() });
         self.shader.render(if shadow {
             State {
@@ -119,7 +123,7 @@ impl Grass {
     pub fn grow(
         &mut self,
         gpu: &Gpu,
-        encoder: &mut wgpu::CommandEncoder,
+        encoder: &GpuCommandEncoder,
         fields: Vec<Field>,
         residents: &Residents,
         uniforms: &Buffer,
@@ -129,17 +133,16 @@ impl Grass {
             let Some(resident) = &residents.all[field.batch] else { continue };
             let old = before.iter().position(|old| Rc::ptr_eq(&old.bed.field.line, &field.line));
             let bed = Bed::new(gpu, field, old.map(|index| before.remove(index).bed));
-            self.indices.get_or_insert_with(|| gpu.buffer_of(&[cast_slice(&blade_indices())], BufferUsages::INDEX));
+            self.indices.get_or_insert_with(|| gpu.buffer_of(&[cast_slice(&blade_indices())], buffer_usage::INDEX));
             let [shapes, colors] = &bed.blades;
             let buffers = [&bed.line, &resident.geometry.indices, &bed.plan, shapes, colors].map(Bound::Buffer);
             let grow = shader(gpu, resident, true);
-            let mut pass = encoder.begin_compute_pass(&Default::default());
-            pass.set_pipeline(&grow.compute("grow"));
+            let pass = ComputePass::begin(encoder);
             pass.set_bind_group(0, &gpu.pipelines.bind(&FRAME_SLOTS[..1], &[Bound::Buffer(uniforms)]), &[0]);
             pass.set_bind_group(1, &resident.group, &[]);
             pass.set_bind_group(2, &gpu.pipelines.bind(GROW_SLOTS, &buffers), &[]);
             if bed.field.plan.slots > 0 {
-                pass.dispatch_workgroups(bed.field.plan.slots / BLADES_AN_INSTANCE, 1, 1);
+                pass.dispatch(&grow.compute("grow"), bed.field.plan.slots / BLADES_AN_INSTANCE, 1);
             }
             let group = gpu.pipelines.bind(DRAW_SLOTS, &buffers[3..]);
             self.fields.push(Sown { bed, shader: shader(gpu, resident, false), _grow: grow, group });
@@ -151,18 +154,18 @@ impl Grass {
     }
 
     /// Into the near shadow map, or the picture.
-    pub fn draw(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, residents: &Residents, shadow: bool, stats: &mut Stats) {
+    pub fn draw(&self, gpu: &Gpu, pass: &RenderPass, residents: &Residents, shadow: bool, stats: &mut Stats) {
         for sown in &self.fields {
             let field = &sown.bed.field;
             let (Some(resident), Some(indices)) = (&residents.all[field.batch], &self.indices) else { continue };
             pass.set_pipeline(&sown.pipeline(gpu, shadow));
             pass.set_bind_group(1, &resident.group, &[]);
             pass.set_bind_group(2, &sown.group, &[]);
-            pass.set_index_buffer(indices.raw.slice(..), wgpu::IndexFormat::Uint16);
+            pass.set_index_buffer(indices, GpuIndexFormat::Uint16);
             for &Run { first_instance, instances, rows, seen, casts } in &field.plan.runs {
                 if instances > 0 && if shadow { casts } else { seen } {
                     let range = indices_end(rows - 1)..indices_end(rows);
-                    pass.draw_indexed(range, 0, first_instance..first_instance + instances);
+                    pass.draw_indexed(range, first_instance..first_instance + instances);
                     stats.draws += 1.0;
                     stats.triangles += f64::from(instances * BLADES_AN_INSTANCE * (2 * rows - 1));
                 }

@@ -1,5 +1,6 @@
-//! Draws frames. The only user of wgpu; it knows no document, clock or canvas.
+//! Draws frames. The only user of WebGPU; it knows no document, clock or canvas.
 
+mod commands;
 mod gpu;
 mod grass;
 mod images;
@@ -12,14 +13,19 @@ mod targets;
 pub use gpu::Device;
 
 use crate::frame::{Batches, DEBUG_WIREFRAME, Draw, Frame, Uniform, sky_shader};
+use commands::RenderPass;
 use glam::{Mat4, Vec4};
-use gpu::{DEPTH, Gpu, Shape, Texture, slice};
+use gpu::{DEPTH, Gpu, Shape, Texture, extent, plain, slice};
 use pass::{Attachments, Screen};
 use pipelines::State;
 use residents::{Pass, Residents};
 use std::rc::Rc;
 use targets::{Camera, FRAME_SLOTS, Reads, SHADOW_DEPTH, Targets, view};
-use wgpu::{CommandEncoder, TextureFormat, TextureView};
+use web_sys::{
+    GpuBuffer, GpuCommandEncoder, GpuTexelCopyBufferInfo, GpuTexelCopyTextureInfo, GpuTexture, GpuTextureView,
+};
+use web_sys::{GpuCompareFunction as CompareFunction, GpuTextureFormat as TextureFormat};
+use web_sys::{gpu_buffer_usage as buffer_usage, gpu_texture_usage as texture_usage};
 
 /// Of all passes.
 #[derive(Default)]
@@ -51,15 +57,13 @@ impl Renderer {
     }
 
     /// The frame's passes, in order. Each is skipped where nothing needs it.
-    pub fn draw(&mut self, mut frame: Frame, batches: &mut Batches, canvas: wgpu::webgpu::GpuTexture) -> Stats {
+    pub fn draw(&mut self, mut frame: Frame, batches: &mut Batches, canvas: GpuTexture) -> Stats {
         let size = [frame.uniform.size.x as u32, frame.uniform.size.y as u32];
-        let (plain, format) = (self.gpu.plain_format(), self.gpu.format);
-        let canvas =
-            self.gpu.raw.create_texture_from_webgpu_handle(canvas, &Shape::new(size, plain).descriptor(), None);
+        let format = self.gpu.format;
         let is_transparent = frame.background == Some(Vec4::ZERO);
         let mut stats = Stats::default();
-        let mut encoder = self.gpu.raw.create_command_encoder(&Default::default());
-        self.residents.sync(&self.gpu, &mut encoder, batches);
+        let encoder = self.gpu.raw.create_command_encoder();
+        self.residents.sync(&self.gpu, &encoder, batches);
         self.targets.resize(&self.gpu, size);
         self.targets.set_camera(&self.gpu, Camera::Main, &frame.uniform);
         self.targets.set_listed(&self.gpu, std::mem::take(&mut frame.listed));
@@ -71,17 +75,17 @@ impl Renderer {
         };
 
         let fields = std::mem::take(&mut frame.grass);
-        self.grass.grow(&self.gpu, &mut encoder, fields, &self.residents, &self.targets.uniforms);
-        self.shadows(&mut encoder, &frame, &mut stats);
-        self.surfaces(&mut encoder, &frame, &picture, &mut stats);
+        self.grass.grow(&self.gpu, &encoder, fields, &self.residents, &self.targets.uniforms);
+        self.shadows(&encoder, &frame, &mut stats);
+        self.surfaces(&encoder, &frame, &picture, &mut stats);
         if !frame.outlines.draws.is_empty() {
-            self.outline(&mut encoder, &frame, &picture, &mut stats);
+            self.outline(&encoder, &frame, &picture, &mut stats);
         }
         if is_transparent {
-            let mut pass = Attachments::fresh(&slice(&canvas, plain, 0, 0)).begin(&mut encoder);
-            Screen::Premultiply.draw(&self.gpu, &mut pass, &picture);
+            let pass = Attachments::fresh(&slice(&canvas, plain(format), 0, 0)).begin(&encoder);
+            Screen::Premultiply.draw(&self.gpu, &pass, &picture);
         }
-        self.gpu.queue.submit([encoder.finish()]);
+        self.gpu.submit(&encoder);
         Stats { gpu_bytes: self.gpu.bytes(), ..stats }
     }
 
@@ -93,7 +97,7 @@ impl Renderer {
     }
 
     /// A cascade is drawn again only when its view or a caster has changed.
-    fn shadows(&mut self, encoder: &mut CommandEncoder, frame: &Frame, stats: &mut Stats) {
+    fn shadows(&mut self, encoder: &GpuCommandEncoder, frame: &Frame, stats: &mut Stats) {
         let (gpu, shadows) = (&self.gpu, &frame.shadows);
         let shape =
             Shape { layers: Some(shadows.cascades.len() as u32), ..Shape::new([shadows.size; 2], SHADOW_DEPTH) };
@@ -122,17 +126,17 @@ impl Renderer {
             let map = self.targets.shadows.as_ref().map(|map| slice(&map.raw, SHADOW_DEPTH, 0, layer as u32));
             let attachments =
                 Attachments { depth: map.as_ref(), clear: Some((Vec4::ZERO, 1.0)), ..Attachments::default() };
-            let mut pass = attachments.begin(encoder);
+            let pass = attachments.begin(encoder);
             pass.set_bind_group(0, &group, &offset);
-            self.residents.draw(gpu, &mut pass, &cascade.draws, Pass::Shadow, stats);
+            self.residents.draw(gpu, &pass, &cascade.draws, Pass::Shadow, stats);
             if layer == 0 {
-                self.grass.draw(gpu, &mut pass, &self.residents, true, stats);
+                self.grass.draw(gpu, &pass, &self.residents, true, stats);
             }
         }
     }
 
     /// The solid things and the sky, then what is see-through. One pass, cut wherever a draw needs the scene so far.
-    fn surfaces(&mut self, encoder: &mut CommandEncoder, frame: &Frame, picture: &TextureView, stats: &mut Stats) {
+    fn surfaces(&mut self, encoder: &GpuCommandEncoder, frame: &Frame, picture: &GpuTextureView, stats: &mut Stats) {
         let mut rest = &frame.see_through[..];
         for grabs in 0usize.. {
             let skipped = usize::from(grabs > 0);
@@ -157,23 +161,23 @@ impl Renderer {
                 drops_depth: is_last && frame.outlines.draws.is_empty(),
                 ..Attachments::over(view(&targets.color))
             };
-            let mut pass = attachments.begin(encoder);
+            let pass = attachments.begin(encoder);
             pass.set_bind_group(0, &group, &offset);
             if grabs == 0 {
-                self.grass.draw(&self.gpu, &mut pass, &self.residents, false, stats);
-                self.paint(&mut pass, frame, &frame.opaque, stats);
+                self.grass.draw(&self.gpu, &pass, &self.residents, false, stats);
+                self.paint(&pass, frame, &frame.opaque, stats);
                 if frame.background.is_none() {
-                    self.sky(&mut pass);
+                    self.sky(&pass);
                 }
             }
-            self.paint(&mut pass, frame, draws, stats);
+            self.paint(&pass, frame, draws, stats);
             if is_last {
                 break;
             }
         }
     }
 
-    fn paint(&self, pass: &mut wgpu::RenderPass, frame: &Frame, draws: &[Draw], stats: &mut Stats) {
+    fn paint(&self, pass: &RenderPass, frame: &Frame, draws: &[Draw], stats: &mut Stats) {
         let passes: &[Pass] = match frame.uniform.debug {
             0 => &[Pass::Color],
             DEBUG_WIREFRAME => &[Pass::Debug, Pass::Wire],
@@ -184,38 +188,38 @@ impl Renderer {
         }
     }
 
-    fn sky(&self, pass: &mut wgpu::RenderPass) {
+    fn sky(&self, pass: &RenderPass) {
         pass.set_pipeline(&self.gpu.pipelines.shader(b"sky", &[FRAME_SLOTS], &sky_shader).render(State {
             fragment: Some("fs"),
             targets: [Some(self.gpu.format), None],
-            depth: Some((DEPTH, wgpu::CompareFunction::GreaterEqual)),
+            depth: Some((DEPTH, CompareFunction::GreaterEqual)),
             multisampled: true,
             ..State::default()
         }));
-        pass.draw(0..3, 0..1);
+        pass.cover(0);
     }
 
     /// Copies depth to where shaders can read it: all of it, or an area (left, top, width, height).
-    fn grab_depth(&mut self, encoder: &mut CommandEncoder, uniform: &Uniform, area: Option<[u32; 4]>) {
+    fn grab_depth(&mut self, encoder: &GpuCommandEncoder, uniform: &Uniform, area: Option<[u32; 4]>) {
         let size = [uniform.size.x as u32, uniform.size.y as u32];
-        if self.gpu.ensure(&mut self.targets.grabbed_depth, Shape::new(size, TextureFormat::Rg32Float)) {
+        if self.gpu.ensure(&mut self.targets.grabbed_depth, Shape::new(size, TextureFormat::Rg32float)) {
             self.targets.rebind();
         }
-        let mut pass = Attachments::over(view(&self.targets.grabbed_depth)).begin(encoder);
-        if let Some([left, top, width, height]) = area {
-            pass.set_scissor_rect(left, top, width, height);
+        let pass = Attachments::over(view(&self.targets.grabbed_depth)).begin(encoder);
+        if let Some(area) = area {
+            pass.set_scissor(area);
         }
-        Screen::Depth(uniform.near).draw(&self.gpu, &mut pass, view(&self.targets.depth));
+        Screen::Depth(uniform.near).draw(&self.gpu, &pass, view(&self.targets.depth));
     }
 
     /// Draws a frame of one pixel. The buffer will hold the eight words of `fs_pick`, and is the caller's to destroy.
-    pub fn pick(&mut self, frame: &Frame, batches: &mut Batches) -> wgpu::Buffer {
+    pub fn pick(&mut self, frame: &Frame, batches: &mut Batches) -> GpuBuffer {
         let gpu = &self.gpu;
-        let mut encoder = gpu.raw.create_command_encoder(&Default::default());
-        self.residents.sync(gpu, &mut encoder, batches);
-        let words = TextureFormat::Rgba32Uint;
+        let encoder = gpu.raw.create_command_encoder();
+        self.residents.sync(gpu, &encoder, batches);
+        let words = TextureFormat::Rgba32uint;
         for (target, format) in self.pick_targets.iter_mut().zip([words, words, DEPTH]) {
-            let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+            let usage = texture_usage::RENDER_ATTACHMENT | texture_usage::COPY_SRC;
             gpu.ensure(target, Shape { usage, ..Shape::new([1, 1], format) });
         }
         self.targets.set_camera(gpu, Camera::Cropped, &frame.uniform);
@@ -223,18 +227,19 @@ impl Renderer {
         let [what, place, depth] = self.pick_targets.each_ref().map(view);
         let attachments =
             Attachments { colors: [Some(what), Some(place)], depth: Some(depth), ..Attachments::fresh(what) };
-        let mut pass = attachments.begin(&mut encoder);
+        let pass = attachments.begin(&encoder);
         pass.set_bind_group(0, &group, &offset);
-        self.residents.draw(gpu, &mut pass, &frame.opaque, Pass::Pick, &mut Stats::default());
+        self.residents.draw(gpu, &pass, &frame.opaque, Pass::Pick, &mut Stats::default());
         drop(pass);
 
-        let answer = gpu.raw_buffer(32, wgpu::BufferUsages::MAP_READ);
+        let answer = gpu.raw_buffer(32, buffer_usage::MAP_READ);
         for (target, offset) in self.pick_targets.iter().flatten().zip([0, 16]) {
-            let layout = wgpu::TexelCopyBufferLayout { offset, ..Default::default() };
-            let destination = wgpu::TexelCopyBufferInfo { buffer: &answer, layout };
-            encoder.copy_texture_to_buffer(target.raw.as_image_copy(), destination, target.raw.size());
+            let (source, destination) =
+                (GpuTexelCopyTextureInfo::new(&target.raw), GpuTexelCopyBufferInfo::new(&answer));
+            destination.set_offset(offset);
+            encoder.copy_texture_to_buffer_with_u32_sequence(&source, &destination, &extent([1, 1], 1)).unwrap();
         }
-        gpu.queue.submit([encoder.finish()]);
+        gpu.submit(&encoder);
         answer
     }
 }

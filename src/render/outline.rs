@@ -1,5 +1,6 @@
 //! The outline's passes: mask, seeds, jump flood and the line itself. See `shaders/core/outline.wgsl`.
 
+use super::commands::ComputePass;
 use super::gpu::{Buffer, DEPTH, Gpu, Shape, Texture};
 use super::pass::Attachments;
 use super::pipelines::{Bound, Shader, Slot, State, UNIFORM_WINDOW};
@@ -9,7 +10,8 @@ use super::{Renderer, Stats};
 use crate::frame::{Frame, Uniform, cropped, outline_shader};
 use glam::Vec4;
 use std::rc::Rc;
-use wgpu::{CommandEncoder, TextureFormat, TextureUsages, TextureView};
+use web_sys::{GpuBindGroup, GpuCommandEncoder, GpuRenderPipeline, GpuTextureFormat as TextureFormat, GpuTextureView};
+use web_sys::{gpu_buffer_usage as buffer_usage, gpu_texture_usage as texture_usage};
 
 const SLOTS: &[Slot] = &[
     Slot::Uniform,
@@ -42,7 +44,7 @@ fn shader(gpu: &Gpu) -> Rc<Shader> {
     gpu.pipelines.shader(b"outline", &[SLOTS], &outline_shader)
 }
 
-fn stroke(gpu: &Gpu) -> wgpu::RenderPipeline {
+fn stroke(gpu: &Gpu) -> GpuRenderPipeline {
     shader(gpu).render(State {
         fragment: Some("fs"),
         targets: [Some(gpu.format), None],
@@ -61,19 +63,19 @@ pub fn warm(gpu: &Gpu) {
 
 impl Outliner {
     fn new(gpu: &Gpu, size: [u32; 2]) -> Outliner {
-        let usage = TextureUsages::STORAGE_BINDING | TextureUsages::TEXTURE_BINDING;
-        let words = |size| gpu.texture(Shape { usage, ..Shape::new(size, TextureFormat::Rg32Uint) });
+        let usage = texture_usage::STORAGE_BINDING | texture_usage::TEXTURE_BINDING;
+        let words = |size| gpu.texture(Shape { usage, ..Shape::new(size, TextureFormat::Rg32uint) });
         Outliner {
-            steps: gpu.buffer(UNIFORM_WINDOW * JUMPS, wgpu::BufferUsages::UNIFORM),
+            steps: gpu.buffer(UNIFORM_WINDOW * JUMPS, buffer_usage::UNIFORM),
             area: [0; 4],
-            mask: gpu.texture(Shape::multisampled(size, TextureFormat::Rgba8Unorm)),
+            mask: gpu.texture(Shape::multisampled(size, TextureFormat::Rgba8unorm)),
             depth: gpu.texture(Shape::multisampled(size, DEPTH)),
             words: [size; 3].map(words),
             spare: words([1, 1]),
         }
     }
 
-    fn bind(&self, gpu: &Gpu, listed: &Buffer, [covers, seeds, result]: [&Texture; 3]) -> wgpu::BindGroup {
+    fn bind(&self, gpu: &Gpu, listed: &Buffer, [covers, seeds, result]: [&Texture; 3]) -> GpuBindGroup {
         let [mask, depth, covers, seeds, result] =
             [&self.mask, &self.depth, covers, seeds, result].map(|t| Bound::View(&t.view));
         gpu.pipelines
@@ -84,9 +86,9 @@ impl Outliner {
 impl Renderer {
     pub(super) fn outline(
         &mut self,
-        encoder: &mut CommandEncoder,
+        encoder: &GpuCommandEncoder,
         frame: &Frame,
-        picture: &TextureView,
+        picture: &GpuTextureView,
         stats: &mut Stats,
     ) {
         let area @ [left, top, width, height] = frame.outlines.area;
@@ -109,22 +111,21 @@ impl Renderer {
         let uniform = Uniform { clip_from_world: cropped(&frame.uniform, window), origin, ..frame.uniform };
         self.targets.set_camera(gpu, Camera::Cropped, &uniform);
         let (group, offset) = self.targets.group(gpu, Reads::Grab(0), Camera::Cropped);
-        let mut pass =
+        let pass =
             Attachments { depth: Some(&outliner.depth.view), ..Attachments::fresh(&outliner.mask.view) }.begin(encoder);
-        pass.set_viewport(0.0, 0.0, window.z, window.w, 0.0, 1.0);
+        pass.0.set_viewport(0.0, 0.0, window.z, window.w, 0.0, 1.0);
         pass.set_bind_group(0, &group, &offset);
-        self.residents.draw(gpu, &mut pass, &frame.outlines.draws, Pass::Mask, stats);
+        self.residents.draw(gpu, &pass, &frame.outlines.draws, Pass::Mask, stats);
         drop(pass);
 
         let [covers, a, b] = &outliner.words;
         let bind = |textures| outliner.bind(gpu, &self.targets.listed, textures);
         let floods = [bind([covers, b, a]), bind([covers, a, b])];
         let shader = shader(gpu);
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        let mut run = |step: usize, group: &wgpu::BindGroup, power: u32| {
-            pass.set_pipeline(&shader.compute(STEPS[step]));
+        let pass = ComputePass::begin(encoder);
+        let run = |step: usize, group: &GpuBindGroup, power: u32| {
             pass.set_bind_group(0, group, &[power * UNIFORM_WINDOW as u32]);
-            pass.dispatch_workgroups(width.div_ceil(8), height.div_ceil(8), 1);
+            pass.dispatch(&shader.compute(STEPS[step]), width.div_ceil(8), height.div_ceil(8));
         };
         run(0, &bind([a, b, covers]), 0);
         run(1, &floods[0], 0);
@@ -135,10 +136,10 @@ impl Renderer {
         }
         drop(pass);
 
-        let mut pass = Attachments::over(picture).begin(encoder);
-        pass.set_scissor_rect(left, top, width, height);
+        let pass = Attachments::over(picture).begin(encoder);
+        pass.set_scissor(area);
         pass.set_pipeline(&stroke(gpu));
         pass.set_bind_group(0, &bind([covers, [a, b][jumps as usize % 2], &outliner.spare]), &[0]);
-        pass.draw(0..3, 0..1);
+        pass.cover(0);
     }
 }

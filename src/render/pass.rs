@@ -1,16 +1,18 @@
 //! Beginning passes, and the ones that cover their whole target.
 
-use super::gpu::{Filter, Gpu};
+use super::commands::RenderPass;
+use super::gpu::{Filter, Gpu, plain};
 use super::pipelines::{Bound, Slot, State};
 use glam::Vec4;
-use wgpu::{CommandEncoder, LoadOp, Operations, RenderPass, StoreOp, TextureFormat, TextureView};
+use web_sys::{GpuCommandEncoder, GpuLoadOp, GpuRenderPassColorAttachment, GpuRenderPipeline, GpuStoreOp};
+use web_sys::{GpuTextureFormat as TextureFormat, GpuTextureView};
 
 #[derive(Clone, Copy, Default)]
 pub struct Attachments<'a> {
-    pub colors: [Option<&'a TextureView>; 2],
+    pub colors: [Option<&'a GpuTextureView>; 2],
     /// The samples are averaged into this.
-    pub resolve: Option<&'a TextureView>,
-    pub depth: Option<&'a TextureView>,
+    pub resolve: Option<&'a GpuTextureView>,
+    pub depth: Option<&'a GpuTextureView>,
     /// The colour and the depth to start from. Without them, the pass goes on from what is there.
     pub clear: Option<(Vec4, f32)>,
     /// Nothing reads these afterward, so a tiled GPU need not write them out.
@@ -19,33 +21,37 @@ pub struct Attachments<'a> {
 }
 
 impl<'a> Attachments<'a> {
-    pub fn over(target: &'a TextureView) -> Attachments<'a> {
+    pub fn over(target: &'a GpuTextureView) -> Attachments<'a> {
         Attachments { colors: [Some(target), None], ..Attachments::default() }
     }
 
-    pub fn fresh(target: &'a TextureView) -> Attachments<'a> {
+    pub fn fresh(target: &'a GpuTextureView) -> Attachments<'a> {
         Attachments { clear: Some((Vec4::ZERO, 0.0)), ..Attachments::over(target) }
     }
 
-    pub fn begin(self, encoder: &mut CommandEncoder) -> RenderPass<'_> {
-        let store = |drops: bool| if drops { StoreOp::Discard } else { StoreOp::Store };
-        let load = self.clear.map_or(LoadOp::Load, |(color, _)| {
-            LoadOp::Clear(wgpu::Color { r: color.x.into(), g: color.y.into(), b: color.z.into(), a: color.w.into() })
-        });
-        let ops = Operations { load, store: store(self.drops_color) };
-        let color =
-            |view| wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: self.resolve, ops };
-        let colors = self.colors.map(|view| view.map(color));
-        let load = self.clear.map_or(LoadOp::Load, |(_, depth)| LoadOp::Clear(depth));
-        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &colors[..colors.iter().flatten().count()],
-            depth_stencil_attachment: self.depth.map(|view| wgpu::RenderPassDepthStencilAttachment {
-                view,
-                depth_ops: Some(Operations { load, store: store(self.drops_depth) }),
-                stencil_ops: None,
-            }),
-            ..Default::default()
-        })
+    pub fn begin(self, encoder: &GpuCommandEncoder) -> RenderPass {
+        let load = if self.clear.is_some() { GpuLoadOp::Clear } else { GpuLoadOp::Load };
+        let store = |drops: bool| if drops { GpuStoreOp::Discard } else { GpuStoreOp::Store };
+        let (color, depth) = self.clear.unwrap_or_default();
+        let mut colors = Vec::new();
+        for view in self.colors {
+            let Some(view) = view else { break };
+            let target = GpuRenderPassColorAttachment::new_with_gpu_texture_view(load, store(self.drops_color), view);
+            target.set_clear_value(&[color.x.into(), color.y.into(), color.z.into(), color.w.into()]);
+            if let Some(view) = self.resolve {
+                target.set_resolve_target_gpu_texture_view(view);
+            }
+            colors.push(js_sys::JsNullable::wrap(target));
+        }
+        let descriptor = web_sys::GpuRenderPassDescriptor::new(&colors);
+        if let Some(view) = self.depth {
+            let target = web_sys::GpuRenderPassDepthStencilAttachment::new_with_gpu_texture_view(view);
+            target.set_depth_load_op(load);
+            target.set_depth_clear_value(depth);
+            target.set_depth_store_op(store(self.drops_depth));
+            descriptor.set_depth_stencil_attachment(&target);
+        }
+        RenderPass(encoder.begin_render_pass(&descriptor).unwrap())
     }
 }
 
@@ -63,21 +69,21 @@ impl Screen {
         if let Screen::Depth(_) = self { &[Slot::MultisampledDepth] } else { &[Slot::Texture, Slot::Sampler] }
     }
 
-    pub fn pipeline(self, gpu: &Gpu) -> wgpu::RenderPipeline {
+    pub fn pipeline(self, gpu: &Gpu) -> GpuRenderPipeline {
         let (fragment, format) = match self {
             Screen::Halve(format) => ("fs_halve", format),
-            Screen::Depth(_) => ("fs_depth", TextureFormat::Rg32Float),
-            Screen::Premultiply => ("fs_premultiply", gpu.plain_format()),
+            Screen::Depth(_) => ("fs_depth", TextureFormat::Rg32float),
+            Screen::Premultiply => ("fs_premultiply", plain(gpu.format)),
         };
         let shader = gpu.pipelines.shader(fragment.as_bytes(), &[self.slots()], &|| shader!("core/screen").into());
         shader.render(State { fragment: Some(fragment), targets: [Some(format), None], ..State::default() })
     }
 
-    pub fn draw(self, gpu: &Gpu, pass: &mut RenderPass, source: &TextureView) {
+    pub fn draw(self, gpu: &Gpu, pass: &RenderPass, source: &GpuTextureView) {
         let resources = [Bound::View(source), Bound::Sampler(&gpu.sampler(Filter::Smooth))];
         let near = if let Screen::Depth(near) = self { near.to_bits() } else { 0 };
         pass.set_pipeline(&self.pipeline(gpu));
         pass.set_bind_group(0, &gpu.pipelines.bind(self.slots(), &resources), &[]);
-        pass.draw(0..3, near..near + 1);
+        pass.cover(near);
     }
 }

@@ -1,9 +1,15 @@
 //! Layouts, shaders and pipelines, each made once for all views.
 
 use super::gpu::Buffer;
+use js_sys::JsNullable;
 use std::cell::RefCell;
 use std::rc::Rc;
-use wgpu::{BindingType, BufferBindingType, CompareFunction, SamplerBindingType, TextureFormat, TextureSampleType};
+use web_sys::{
+    GpuBindGroup, GpuBindGroupEntry, GpuBindGroupLayout, GpuBindGroupLayoutEntry, GpuSampler, GpuTextureView,
+};
+use web_sys::{
+    GpuCompareFunction as CompareFunction, GpuComputePipeline, GpuRenderPipeline, GpuTextureFormat as TextureFormat,
+};
 
 /// Live editing makes a shader for each keystroke. Past this many, those out of use are dropped.
 const SHADERS_KEPT: usize = 96;
@@ -35,8 +41,8 @@ pub enum Slot {
 #[derive(Clone, Copy)]
 pub enum Bound<'a> {
     Buffer(&'a Buffer),
-    View(&'a wgpu::TextureView),
-    Sampler(&'a wgpu::Sampler),
+    View(&'a GpuTextureView),
+    Sampler(&'a GpuSampler),
 }
 
 /// The fixed state of a render pipeline. Its vertex entry point is `vs` unless it names another.
@@ -58,89 +64,103 @@ pub struct State {
 
 pub struct Shader {
     key: Vec<u8>,
-    device: wgpu::Device,
-    module: wgpu::ShaderModule,
-    layout: wgpu::PipelineLayout,
-    render: RefCell<Vec<(State, wgpu::RenderPipeline)>>,
-    compute: RefCell<Vec<(&'static str, wgpu::ComputePipeline)>>,
+    device: web_sys::GpuDevice,
+    module: web_sys::GpuShaderModule,
+    layout: web_sys::GpuPipelineLayout,
+    render: RefCell<Vec<(State, GpuRenderPipeline)>>,
+    compute: RefCell<Vec<(&'static str, GpuComputePipeline)>>,
 }
 
 pub struct Pipelines {
-    device: wgpu::Device,
-    layouts: RefCell<Vec<(Vec<Slot>, wgpu::BindGroupLayout)>>,
+    device: web_sys::GpuDevice,
+    layouts: RefCell<Vec<(Vec<Slot>, GpuBindGroupLayout)>>,
     shaders: RefCell<Vec<Rc<Shader>>>,
 }
 
 impl Slot {
-    fn entry(self, binding: u32) -> wgpu::BindGroupLayoutEntry {
-        let buffer = |ty| BindingType::Buffer { ty, has_dynamic_offset: self == Slot::Uniform, min_binding_size: None };
-        let texture = |sample_type| BindingType::Texture {
-            sample_type,
-            view_dimension: match self {
-                Slot::ShadowMap => wgpu::TextureViewDimension::D2Array,
-                _ => wgpu::TextureViewDimension::D2,
-            },
-            multisampled: matches!(self, Slot::MultisampledTexture | Slot::MultisampledDepth),
+    fn entry(self, binding: u32) -> GpuBindGroupLayoutEntry {
+        use web_sys::gpu_shader_stage::{COMPUTE, FRAGMENT, VERTEX};
+        use web_sys::{
+            GpuBufferBindingType as Buffer, GpuSamplerBindingType as Sampler, GpuTextureSampleType as Sample,
         };
-        let ty = match self {
-            Slot::Uniform => buffer(BufferBindingType::Uniform),
-            Slot::Storage | Slot::StorageTarget => {
-                buffer(BufferBindingType::Storage { read_only: self == Slot::Storage })
+        let is_written = matches!(self, Slot::WordTarget | Slot::StorageTarget);
+        let entry =
+            GpuBindGroupLayoutEntry::new(binding, if is_written { COMPUTE } else { COMPUTE | VERTEX | FRAGMENT });
+        let buffer = |kind| {
+            let layout = web_sys::GpuBufferBindingLayout::new();
+            layout.set_type(kind);
+            layout.set_has_dynamic_offset(self == Slot::Uniform);
+            entry.set_buffer(&layout);
+        };
+        let texture = |kind| {
+            let layout = web_sys::GpuTextureBindingLayout::new();
+            layout.set_sample_type(kind);
+            layout.set_multisampled(matches!(self, Slot::MultisampledTexture | Slot::MultisampledDepth));
+            if self == Slot::ShadowMap {
+                layout.set_view_dimension(web_sys::GpuTextureViewDimension::N2dArray);
             }
-            Slot::Texture | Slot::UnfilteredTexture | Slot::MultisampledTexture => {
-                texture(TextureSampleType::Float { filterable: self == Slot::Texture })
+            entry.set_texture(&layout);
+        };
+        let sampler = |kind| {
+            let layout = web_sys::GpuSamplerBindingLayout::new();
+            layout.set_type(kind);
+            entry.set_sampler(&layout);
+        };
+        match self {
+            Slot::Uniform => buffer(Buffer::Uniform),
+            Slot::Storage => buffer(Buffer::ReadOnlyStorage),
+            Slot::StorageTarget => buffer(Buffer::Storage),
+            Slot::Texture => texture(Sample::Float),
+            Slot::UnfilteredTexture | Slot::MultisampledTexture => texture(Sample::UnfilterableFloat),
+            Slot::WordTexture => texture(Sample::Uint),
+            Slot::MultisampledDepth | Slot::ShadowMap => texture(Sample::Depth),
+            Slot::WordTarget => {
+                entry.set_storage_texture(&web_sys::GpuStorageTextureBindingLayout::new(TextureFormat::Rg32uint));
             }
-            Slot::WordTexture => texture(TextureSampleType::Uint),
-            Slot::MultisampledDepth | Slot::ShadowMap => texture(TextureSampleType::Depth),
-            Slot::WordTarget => BindingType::StorageTexture {
-                access: wgpu::StorageTextureAccess::WriteOnly,
-                format: TextureFormat::Rg32Uint,
-                view_dimension: wgpu::TextureViewDimension::D2,
-            },
-            Slot::Sampler => BindingType::Sampler(SamplerBindingType::Filtering),
-            Slot::ExactSampler => BindingType::Sampler(SamplerBindingType::NonFiltering),
-            Slot::ShadowSampler => BindingType::Sampler(SamplerBindingType::Comparison),
-        };
-        let drawing = if matches!(self, Slot::WordTarget | Slot::StorageTarget) {
-            wgpu::ShaderStages::NONE
-        } else {
-            wgpu::ShaderStages::VERTEX_FRAGMENT
-        };
-        wgpu::BindGroupLayoutEntry { binding, visibility: drawing | wgpu::ShaderStages::COMPUTE, ty, count: None }
+            Slot::Sampler => sampler(Sampler::Filtering),
+            Slot::ExactSampler => sampler(Sampler::NonFiltering),
+            Slot::ShadowSampler => sampler(Sampler::Comparison),
+        }
+        entry
     }
 }
 
 impl Pipelines {
-    pub fn new(device: wgpu::Device) -> Pipelines {
+    pub fn new(device: web_sys::GpuDevice) -> Pipelines {
         Pipelines { device, layouts: RefCell::default(), shaders: RefCell::default() }
     }
 
-    fn layout(&self, slots: &[Slot]) -> wgpu::BindGroupLayout {
+    fn layout(&self, slots: &[Slot]) -> GpuBindGroupLayout {
         if let Some((_, layout)) = self.layouts.borrow().iter().find(|entry| entry.0 == slots) {
             return layout.clone();
         }
-        let entries: Vec<_> = slots.iter().zip(0..).map(|(slot, binding)| slot.entry(binding)).collect();
+        let mut entries = Vec::new();
+        for slot in slots {
+            entries.push(slot.entry(entries.len() as u32));
+        }
         let layout =
-            self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
+            self.device.create_bind_group_layout(&web_sys::GpuBindGroupLayoutDescriptor::new(&entries)).unwrap();
         self.layouts.borrow_mut().push((slots.to_vec(), layout.clone()));
         layout
     }
 
-    pub fn bind(&self, slots: &[Slot], resources: &[Bound]) -> wgpu::BindGroup {
+    pub fn bind(&self, slots: &[Slot], resources: &[Bound]) -> GpuBindGroup {
         let mut entries = Vec::new();
         for (slot, resource) in slots.iter().zip(resources) {
-            let resource = match *resource {
+            let binding = entries.len() as u32;
+            entries.push(match *resource {
                 Bound::Buffer(buffer) => {
-                    let size = wgpu::BufferSize::new(if *slot == Slot::Uniform { UNIFORM_WINDOW as u64 } else { 0 });
-                    wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &buffer.raw, offset: 0, size })
+                    let window = web_sys::GpuBufferBinding::new(&buffer.raw);
+                    if *slot == Slot::Uniform {
+                        window.set_size(UNIFORM_WINDOW as u32);
+                    }
+                    GpuBindGroupEntry::new_with_gpu_buffer_binding(binding, &window)
                 }
-                Bound::View(view) => wgpu::BindingResource::TextureView(view),
-                Bound::Sampler(sampler) => wgpu::BindingResource::Sampler(sampler),
-            };
-            entries.push(wgpu::BindGroupEntry { binding: entries.len() as u32, resource });
+                Bound::View(view) => GpuBindGroupEntry::new_with_gpu_texture_view(binding, view),
+                Bound::Sampler(sampler) => GpuBindGroupEntry::new(binding, sampler),
+            });
         }
-        let descriptor = wgpu::BindGroupDescriptor { label: None, layout: &self.layout(slots), entries: &entries };
-        self.device.create_bind_group(&descriptor)
+        self.device.create_bind_group(&web_sys::GpuBindGroupDescriptor::new(&entries, &self.layout(slots)))
     }
 
     /// `key` stands for the source and the groups. The source is made only when the key is new.
@@ -152,15 +172,15 @@ impl Pipelines {
         if shaders.len() > SHADERS_KEPT {
             shaders.retain(|shader| Rc::strong_count(shader) > 1);
         }
-        let layouts: Vec<_> = groups.iter().map(|slots| self.layout(slots)).collect();
-        let layouts: Vec<_> = layouts.iter().map(Some).collect();
-        let layout = wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: &layouts, immediate_size: 0 };
-        let module = wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(source().into()) };
+        let mut layouts = Vec::new();
+        for slots in groups {
+            layouts.push(JsNullable::wrap(self.layout(slots)));
+        }
         let shader = Rc::new(Shader {
             key: key.into(),
             device: self.device.clone(),
-            module: self.device.create_shader_module(module),
-            layout: self.device.create_pipeline_layout(&layout),
+            module: self.device.create_shader_module(&web_sys::GpuShaderModuleDescriptor::new(&source())),
+            layout: self.device.create_pipeline_layout(&web_sys::GpuPipelineLayoutDescriptor::new(&layouts)),
             render: RefCell::default(),
             compute: RefCell::default(),
         });
@@ -169,65 +189,76 @@ impl Pipelines {
     }
 }
 
+impl State {
+    fn color_targets(&self) -> Vec<JsNullable<web_sys::GpuColorTargetState>> {
+        let mut targets = Vec::new();
+        for format in self.targets {
+            let Some(format) = format else { break };
+            let target = web_sys::GpuColorTargetState::new(format);
+            if self.blends {
+                let over = web_sys::GpuBlendComponent::new();
+                over.set_dst_factor(web_sys::GpuBlendFactor::OneMinusSrcAlpha);
+                target.set_blend(&web_sys::GpuBlendState::new(&over, &over));
+            }
+            targets.push(JsNullable::wrap(target));
+        }
+        targets
+    }
+
+    fn primitive(&self) -> web_sys::GpuPrimitiveState {
+        let primitive = web_sys::GpuPrimitiveState::new();
+        if self.lines {
+            primitive.set_topology(web_sys::GpuPrimitiveTopology::LineList);
+        }
+        if self.clockwise {
+            primitive.set_front_face(web_sys::GpuFrontFace::Cw);
+        }
+        if self.culls {
+            primitive.set_cull_mode(web_sys::GpuCullMode::Back);
+        }
+        primitive
+    }
+}
+
 impl Shader {
-    pub fn render(&self, state: State) -> wgpu::RenderPipeline {
+    pub fn render(&self, state: State) -> GpuRenderPipeline {
         if let Some((_, pipeline)) = self.render.borrow().iter().find(|entry| entry.0 == state) {
             return pipeline.clone();
         }
-        let blend = state.blends.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        let target = |format| wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::ALL };
-        let targets = state.targets.map(|format| format.map(target));
-        let pipeline = self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: None,
-            layout: Some(&self.layout),
-            vertex: wgpu::VertexState {
-                module: &self.module,
-                entry_point: state.vertex.or(Some("vs")),
-                compilation_options: Default::default(),
-                buffers: &[],
-            },
-            fragment: state.fragment.map(|entry_point| wgpu::FragmentState {
-                module: &self.module,
-                entry_point: Some(entry_point),
-                compilation_options: Default::default(),
-                targets: &targets[..targets.iter().flatten().count()],
-            }),
-            primitive: wgpu::PrimitiveState {
-                topology: if state.lines { wgpu::PrimitiveTopology::LineList } else { Default::default() },
-                front_face: if state.clockwise { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw },
-                cull_mode: state.culls.then_some(wgpu::Face::Back),
-                ..Default::default()
-            },
-            depth_stencil: state.depth.map(|(format, compare)| wgpu::DepthStencilState {
-                format,
-                depth_write_enabled: Some(state.writes_depth),
-                depth_compare: Some(compare),
-                stencil: Default::default(),
-                bias: wgpu::DepthBiasState { slope_scale: state.slope_bias, ..Default::default() },
-            }),
-            multisample: wgpu::MultisampleState {
-                count: if state.multisampled { super::gpu::SAMPLES } else { 1 },
-                ..Default::default()
-            },
-            multiview_mask: None,
-            cache: None,
-        });
+        let vertex = web_sys::GpuVertexState::new(&self.module);
+        vertex.set_entry_point(state.vertex.unwrap_or("vs"));
+        let descriptor = web_sys::GpuRenderPipelineDescriptor::new(&self.layout, &vertex);
+        if let Some(entry_point) = state.fragment {
+            let fragment = web_sys::GpuFragmentState::new(&self.module, &state.color_targets());
+            fragment.set_entry_point(entry_point);
+            descriptor.set_fragment(&fragment);
+        }
+        descriptor.set_primitive(&state.primitive());
+        if let Some((format, compare)) = state.depth {
+            let depth = web_sys::GpuDepthStencilState::new(format);
+            depth.set_depth_write_enabled(state.writes_depth);
+            depth.set_depth_compare(compare);
+            depth.set_depth_bias_slope_scale(state.slope_bias);
+            descriptor.set_depth_stencil(&depth);
+        }
+        if state.multisampled {
+            let multisample = web_sys::GpuMultisampleState::new();
+            multisample.set_count(super::gpu::SAMPLES);
+            descriptor.set_multisample(&multisample);
+        }
+        let pipeline = self.device.create_render_pipeline(&descriptor).unwrap();
         self.render.borrow_mut().push((state, pipeline.clone()));
         pipeline
     }
 
-    pub fn compute(&self, entry_point: &'static str) -> wgpu::ComputePipeline {
+    pub fn compute(&self, entry_point: &'static str) -> GpuComputePipeline {
         if let Some((_, pipeline)) = self.compute.borrow().iter().find(|entry| entry.0 == entry_point) {
             return pipeline.clone();
         }
-        let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: None,
-            layout: Some(&self.layout),
-            module: &self.module,
-            entry_point: Some(entry_point),
-            compilation_options: Default::default(),
-            cache: None,
-        });
+        let stage = web_sys::GpuProgrammableStage::new(&self.module);
+        stage.set_entry_point(entry_point);
+        let pipeline =
+            self.device.create_compute_pipeline(&web_sys::GpuComputePipelineDescriptor::new(&self.layout, &stage));
         self.compute.borrow_mut().push((entry_point, pipeline.clone()));
         pipeline
     }

@@ -1,5 +1,6 @@
 //! The GPU's copy of the batches, and the draws over them.
 
+use super::commands::RenderPass;
 use super::gpu::{Buffer, DEPTH, Filter, Gpu, Texture};
 use super::pipelines::{Bound, Shader, Slot, State};
 use super::targets::{FRAME_SLOTS, SHADOW_DEPTH};
@@ -11,7 +12,8 @@ use bytemuck::cast_slice;
 use std::any::Any;
 use std::cell::OnceCell;
 use std::rc::{Rc, Weak};
-use wgpu::{BufferUsages, CommandEncoder, CompareFunction, TextureFormat};
+use web_sys::{GpuBindGroup, GpuCommandEncoder, GpuIndexFormat, GpuRenderPipeline, gpu_buffer_usage as buffer_usage};
+use web_sys::{GpuCompareFunction as CompareFunction, GpuTextureFormat as TextureFormat};
 
 /// A small mesh is repeated up to about this many triangles an instance, and this many times.
 const TRIANGLES_PER_INSTANCE: usize = 2048;
@@ -43,7 +45,7 @@ pub struct Resident {
     pub look: Look,
     pub geometry: Rc<Geometry>,
     /// Group 1: the mesh, the records, the poses, two samplers and the images.
-    pub group: wgpu::BindGroup,
+    pub group: GpuBindGroup,
     records: Buffer,
     shader: Rc<Shader>,
     _shared: (Rc<Buffer>, Vec<Rc<Texture>>),
@@ -71,7 +73,7 @@ fn index_buffer(gpu: &Gpu, indices: &[u32], copies: usize, shift: u32) -> Buffer
     for copy in 1..copies as u32 {
         repeats.extend(indices.iter().map(|index| index | copy << shift));
     }
-    gpu.buffer_of(&[cast_slice(indices), cast_slice(&repeats)], BufferUsages::INDEX | BufferUsages::STORAGE)
+    gpu.buffer_of(&[cast_slice(indices), cast_slice(&repeats)], buffer_usage::INDEX | buffer_usage::STORAGE)
 }
 
 impl Geometry {
@@ -84,7 +86,7 @@ impl Geometry {
         let header = [mesh.vertices.len() as u32, shift, copies as u32, 0, look.poses.stride, morphs, first_weight, 0];
         let rows = [cast_slice(&header), cast_slice(&mesh.vertices), cast_slice(rig)];
         Geometry {
-            rows: gpu.buffer_of(&rows, BufferUsages::STORAGE),
+            rows: gpu.buffer_of(&rows, buffer_usage::STORAGE),
             indices: index_buffer(gpu, &mesh.indices, copies, shift),
             edges: OnceCell::new(),
             copies,
@@ -134,17 +136,17 @@ impl Resident {
                 slope_bias: 2.0,
                 ..solid
             },
-            Pass::Pick => State { fragment: Some("fs_pick"), targets: [Some(TextureFormat::Rgba32Uint); 2], ..solid },
+            Pass::Pick => State { fragment: Some("fs_pick"), targets: [Some(TextureFormat::Rgba32uint); 2], ..solid },
             Pass::Mask => State {
                 fragment: Some("fs_mask"),
-                targets: [Some(TextureFormat::Rgba8Unorm), None],
+                targets: [Some(TextureFormat::Rgba8unorm), None],
                 culls: false,
                 ..picture
             },
         }
     }
 
-    fn pipeline(&self, gpu: &Gpu, pass: Pass) -> wgpu::RenderPipeline {
+    fn pipeline(&self, gpu: &Gpu, pass: Pass) -> GpuRenderPipeline {
         self.shader.render(self.state(gpu, pass))
     }
 
@@ -154,7 +156,7 @@ impl Resident {
     }
 
     fn capacity(&self) -> usize {
-        self.records.raw.size() as usize / 4 / self.look.stride()
+        self.records.size / 4 / self.look.stride()
     }
 }
 
@@ -169,12 +171,12 @@ impl Residents {
         value.downcast().ok().unwrap()
     }
 
-    fn make(&mut self, gpu: &Gpu, encoder: &mut CommandEncoder, batch: &Batch) -> Resident {
+    fn make(&mut self, gpu: &Gpu, encoder: &GpuCommandEncoder, batch: &Batch) -> Resident {
         let look = &batch.look;
         let geometry = self.share(Rc::as_ptr(&look.mesh).addr(), &mut || Geometry::new(gpu, look));
         let pose_rows = [cast_slice(&look.poses.rows)];
         let poses =
-            self.share(Rc::as_ptr(&look.poses).addr(), &mut || gpu.buffer_of(&pose_rows, BufferUsages::STORAGE));
+            self.share(Rc::as_ptr(&look.poses).addr(), &mut || gpu.buffer_of(&pose_rows, buffer_usage::STORAGE));
         let mut textures = Vec::new();
         for (image, srgb) in &look.images {
             let address = Rc::as_ptr(image).addr() + usize::from(*srgb);
@@ -182,7 +184,7 @@ impl Residents {
         }
         let room =
             batch.count().next_power_of_two() + if batch.count() > geometry.copies { geometry.copies } else { 0 };
-        let records = gpu.buffer((room * batch.stride * 4).min(LARGEST_BINDING), BufferUsages::STORAGE);
+        let records = gpu.buffer((room * batch.stride * 4).min(LARGEST_BINDING), buffer_usage::STORAGE);
         gpu.write(&records, 0, cast_slice(&batch.words));
 
         let samplers = [look.sampling, Sampling::default()].map(|sampling| gpu.sampler(Filter::Image(sampling)));
@@ -196,7 +198,7 @@ impl Residents {
     }
 
     /// Uploads what has changed.
-    pub fn sync(&mut self, gpu: &Gpu, encoder: &mut CommandEncoder, batches: &mut Batches) {
+    pub fn sync(&mut self, gpu: &Gpu, encoder: &GpuCommandEncoder, batches: &mut Batches) {
         self.all.resize_with(batches.slots().len(), || None);
         // They go last, so that a mesh or an image that moves to another batch is not uploaded again.
         let mut retired = Vec::new();
@@ -258,7 +260,7 @@ impl Residents {
         self.outlined > 0
     }
 
-    pub fn draw(&self, gpu: &Gpu, encoder: &mut wgpu::RenderPass, draws: &[Draw], pass: Pass, stats: &mut Stats) {
+    pub fn draw(&self, gpu: &Gpu, encoder: &RenderPass, draws: &[Draw], pass: Pass, stats: &mut Stats) {
         for draw in draws {
             let Some(resident) = &self.all[draw.batch] else { continue };
             let (geometry, mesh) = (&resident.geometry, &resident.look.mesh);
@@ -272,8 +274,8 @@ impl Residents {
             let used = if last - first == 1 { start % copies..end - first * copies } else { 0..copies };
             encoder.set_pipeline(&resident.pipeline(gpu, pass));
             encoder.set_bind_group(1, &resident.group, &[]);
-            encoder.set_index_buffer(indices.raw.slice(..), wgpu::IndexFormat::Uint32);
-            encoder.draw_indexed((used.start * count) as u32..(used.end * count) as u32, 0, first as u32..last as u32);
+            encoder.set_index_buffer(indices, GpuIndexFormat::Uint32);
+            encoder.draw_indexed((used.start * count) as u32..(used.end * count) as u32, first as u32..last as u32);
             stats.draws += 1.0;
             stats.triangles += (end - start) as f64 * mesh.triangles() as f64;
         }

@@ -4,9 +4,10 @@ use super::gpu::{Buffer, DEPTH, Filter, Gpu, Shape, Texture};
 use super::pipelines::{Bound, Slot, UNIFORM_WINDOW};
 use crate::frame::{Listed, Uniform};
 use bytemuck::{bytes_of, cast_slice};
-use wgpu::{BufferUsages, TextureFormat};
+use web_sys::{GpuBindGroup, GpuTextureFormat as TextureFormat, GpuTextureView};
+use web_sys::{gpu_buffer_usage as buffer_usage, gpu_texture_usage as texture_usage};
 
-pub const SHADOW_DEPTH: TextureFormat = TextureFormat::Depth24Plus;
+pub const SHADOW_DEPTH: TextureFormat = TextureFormat::Depth24plus;
 
 /// As `shaders/core/frame.wgsl` declares them.
 pub const FRAME_SLOTS: &[Slot] = &[
@@ -54,14 +55,14 @@ pub struct Targets {
     pub unfinished: Option<Texture>,
     blank: Texture,
     no_shadows: Texture,
-    groups: [Option<wgpu::BindGroup>; 4],
+    groups: [Option<GpuBindGroup>; 4],
 }
 
 impl Targets {
     pub fn new(gpu: &Gpu) -> Targets {
         Targets {
-            uniforms: gpu.buffer(UNIFORM_WINDOW * 4, BufferUsages::UNIFORM),
-            listed: gpu.buffer(size_of::<Listed>() * 16, BufferUsages::STORAGE),
+            uniforms: gpu.buffer(UNIFORM_WINDOW * 4, buffer_usage::UNIFORM),
+            listed: gpu.buffer(size_of::<Listed>() * 16, buffer_usage::STORAGE),
             entries: Vec::new(),
             color: None,
             depth: None,
@@ -69,7 +70,7 @@ impl Targets {
             grabs: [None, None],
             grabbed_depth: None,
             unfinished: None,
-            blank: gpu.texture(Shape::new([1, 1], TextureFormat::Rgba8Unorm)),
+            blank: gpu.texture(Shape::new([1, 1], TextureFormat::Rgba8unorm)),
             no_shadows: gpu.texture(Shape { layers: Some(1), ..Shape::new([1, 1], SHADOW_DEPTH) }),
             groups: Default::default(),
         }
@@ -81,7 +82,7 @@ impl Targets {
             (self.grabs, self.grabbed_depth, self.unfinished) = Default::default();
             self.rebind();
         }
-        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
+        let usage = texture_usage::RENDER_ATTACHMENT;
         gpu.ensure(&mut self.color, Shape { usage, ..Shape::multisampled(size, gpu.format) });
     }
 
@@ -96,8 +97,8 @@ impl Targets {
 
     pub fn set_listed(&mut self, gpu: &Gpu, entries: Vec<Listed>) {
         let bytes: &[u8] = cast_slice(&entries);
-        if bytes.len() as u64 > self.listed.raw.size() {
-            self.listed = gpu.buffer(bytes.len().next_power_of_two(), BufferUsages::STORAGE);
+        if bytes.len() > self.listed.size {
+            self.listed = gpu.buffer(bytes.len().next_power_of_two(), buffer_usage::STORAGE);
             self.rebind();
         }
         if bytes != cast_slice::<_, u8>(&self.entries) {
@@ -107,7 +108,7 @@ impl Targets {
     }
 
     /// Group 0, and its offset.
-    pub fn group(&mut self, gpu: &Gpu, reads: Reads, camera: Camera) -> (wgpu::BindGroup, [u32; 1]) {
+    pub fn group(&mut self, gpu: &Gpu, reads: Reads, camera: Camera) -> (GpuBindGroup, [u32; 1]) {
         let (index, shadows, color, depth) = match reads {
             Reads::Nothing => (0, &None, &None, &None),
             Reads::Shadows => (1, &self.shadows, &None, &None),
@@ -127,6 +128,6 @@ impl Targets {
 }
 
 /// Of a target that has been made.
-pub fn view(texture: &Option<Texture>) -> &wgpu::TextureView {
+pub fn view(texture: &Option<Texture>) -> &GpuTextureView {
     &texture.as_ref().unwrap().view
 }

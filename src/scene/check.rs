@@ -60,7 +60,7 @@ impl Checker<'_> {
                 Ok(()) => {}
                 Err(error) if value.is_null() && !error.misnamed => {}
                 Err(error) if self.mode == Mode::Link && error.code != "limit" => {
-                    self.warn(error);
+                    self.warn(*error);
                     *value = Json::Null;
                 }
                 Err(error) => return Err(error.under(key)),
@@ -72,10 +72,10 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn warn(&mut self, mut error: Box<Error>) {
+    fn warn(&mut self, mut error: Error) {
         if self.warnings.len() < MOST_WARNINGS {
             error.message += " It was left out.";
-            self.warnings.push(*error);
+            self.warnings.push(error);
         }
     }
 

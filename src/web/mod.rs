@@ -30,13 +30,9 @@ pub struct Gpu(Rc<Device>);
 
 #[wasm_bindgen]
 impl Gpu {
-    pub async fn request(bgra: bool) -> Option<Gpu> {
-        Some(Gpu(Rc::new(Device::request(bgra).await?)))
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "GPUDevice")]
-    pub fn device(&self) -> JsValue {
-        self.0.raw.as_webgpu().map_or(JsValue::NULL, JsValue::from)
+    #[wasm_bindgen(constructor)]
+    pub fn new(device: web_sys::GpuDevice, bgra: bool) -> Gpu {
+        Gpu(Rc::new(Device::new(device, bgra)))
     }
 }
 
@@ -136,7 +132,7 @@ impl Core {
     /// Gives the draws, triangles, blades and GPU bytes.
     pub fn draw(
         &mut self,
-        #[wasm_bindgen(unchecked_param_type = "GPUTexture")] texture: JsValue,
+        texture: web_sys::GpuTexture,
         width: f32,
         height: f32,
         pixel_ratio: f32,
@@ -145,7 +141,7 @@ impl Core {
     ) -> Vec<f64> {
         self.stage.detail = detail;
         let frame = self.stage.frame(Viewport { size: vec2(width, height), pixel_ratio, transparent });
-        let stats = self.renderer.as_mut().unwrap().draw(frame, &mut self.stage.batches, texture.unchecked_into());
+        let stats = self.renderer.as_mut().unwrap().draw(frame, &mut self.stage.batches, texture);
         vec![stats.draws, stats.triangles, stats.blades, stats.gpu_bytes]
     }
 
@@ -154,11 +150,9 @@ impl Core {
     }
 
     /// The buffer will hold the words for the `hit`, `hover` and `click` commands. Destroy it afterward.
-    #[wasm_bindgen(unchecked_return_type = "GPUBuffer")]
-    pub fn pick(&mut self, x: f32, y: f32) -> JsValue {
+    pub fn pick(&mut self, x: f32, y: f32) -> web_sys::GpuBuffer {
         let frame = self.stage.pick_frame(self.viewport, vec2(x, y));
-        let answer = self.renderer.as_mut().unwrap().pick(&frame, &mut self.stage.batches);
-        answer.as_webgpu().map_or(JsValue::NULL, JsValue::from)
+        self.renderer.as_mut().unwrap().pick(&frame, &mut self.stage.batches)
     }
 }
 

@@ -45,16 +45,18 @@ export function guarded<T>(call: () => T): T {
   }
 }
 
-async function whyUnsupported(): Promise<string | undefined> {
+/** The adapter, or why there is none. */
+async function findAdapter(): Promise<GPUAdapter | string> {
   if (globalThis.isSecureContext === false) return "WebGPU needs a secure page. Serve it over HTTPS or from localhost.";
   if (!globalThis.navigator?.gpu) return "This browser has no WebGPU. Try a current version of Chrome or Firefox.";
-  if (await navigator.gpu.requestAdapter().catch(() => null)) return undefined;
+  const adapter = await navigator.gpu.requestAdapter().catch(() => null);
+  if (adapter) return adapter;
   return "This browser found no GPU that WebGPU can use. Turn on hardware acceleration, or update the graphics driver.";
 }
 
 /** Whether this browser can draw. It downloads nothing. */
 export async function isSupported(): Promise<boolean> {
-  return !(await whyUnsupported());
+  return typeof (await findAdapter()) !== "string";
 }
 
 export function loadCore(wasm?: MountOptions["wasm"]): Promise<unknown> {
@@ -76,13 +78,15 @@ export function connect(wasm?: MountOptions["wasm"]): Promise<Connection> {
 }
 
 async function open(wasm: MountOptions["wasm"]): Promise<Connection> {
-  const reason = await whyUnsupported();
-  if (reason) throw new ShaderyardError("unsupported", reason);
-  await loadCore(wasm);
+  const adapter = await findAdapter();
+  if (typeof adapter === "string") throw new ShaderyardError("unsupported", adapter);
+  // The renderer keeps to WebGPU's default limits, so it asks for nothing.
+  const requested = adapter.requestDevice().catch(() => {
+    throw new ShaderyardError("unsupported", "The GPU refused a device. Restart the browser.");
+  });
+  const [device] = await Promise.all([requested, loadCore(wasm)]);
   const format = navigator.gpu.getPreferredCanvasFormat();
-  const gpu = await guarded(() => Gpu.request(format === "bgra8unorm"));
-  if (!gpu) throw new ShaderyardError("unsupported", "The GPU refused a device. Restart the browser.");
-  const device = gpu.device();
+  const gpu = guarded(() => new Gpu(device, format === "bgra8unorm"));
   device.addEventListener("uncapturederror", ({ error }) => {
     const fault =
       error instanceof GPUOutOfMemoryError
