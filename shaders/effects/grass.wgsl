@@ -122,7 +122,7 @@ fn wind(p: Params, position: vec3f, normal: vec3f) -> vec3f {
 // The share of blades drawn at a distance; above 1 close by. `Patch::count` in `src/grass/plan.rs` is the same law.
 fn kept(reach: f32, clearance: f32, distance: f32) -> f32 {
     let near = min(reach / distance, 1e4);
-    return near * near * (0.1 + clearance / distance);
+    return near * near * (1.0 + clearance / distance);
 }
 
 // How much wider the blades that are drawn get, to stand for the rest: never to more than a few pixels.
@@ -174,6 +174,23 @@ fn openness(p: Params, depth: f32) -> f32 {
     return 1.0 - p.occlusion * depth * leaves / (leaves + 0.3);
 }
 
+// How far toward the sun the grass ends.
+fn canopy(p: Params, up: vec3f) -> f32 {
+    return (p.height + p.heightRandom) / max(dot(up, frame.sun), 0.15);
+}
+
+// The light of many blades together, as `light` gives it.
+fn turf(p: Params, top: vec3f, lean: vec3f, up: vec3f, view: vec3f, grown: f32) -> mat2x3f {
+    // The more blades a ray meets, the nearer their tips it stops.
+    let depth = 0.66 * pow(1.0 + thickness(p, up, view) * grown * 0.6, -1.0 / 3.0);
+    let level = safe_normalize(view - up * dot(view, up));
+    let normal = safe_normalize(up * (1.3 - 0.6 * dot(lean, level)) + level * 0.6);
+    let lights = light(p, mix(top, p.bottomColor, depth), normal, view, openness(p, depth));
+    // Some tips always catch the sun, however low it is.
+    let shade = thickness(p, up, frame.sun) * grown * depth * depth * depth * shadowed();
+    return mat2x3f(lights[0], lights[1] / (1.0 + shade));
+}
+
 // The ground lies in the blades' shade, and takes on the look of those too far away to be drawn.
 fn surface(s: ptr<function, Surface>, p: Params) {
     let up = s.mesh_normal;
@@ -185,21 +202,14 @@ fn surface(s: ptr<function, Surface>, p: Params) {
         s.sunlight *= mix(1.0, exp(-toward_sun), estimated);
     }
     let range = distance(frame.eye, s.position);
-    let reach = 0.33 * frame.sharpness / max(p.lod, 1e-6) * sqrt(p.width * inverseSqrt(p.density + 1e-9));
-    let share = min(kept(reach, range * abs(dot(up, s.view)), range) * 0.85, 1.0) + 1e-9;
+    let reach = 0.33 * frame.sharpness / max(p.lod, 1e-6) * sqrt(0.1 * p.width * inverseSqrt(p.density + 1e-9));
+    let share = min(kept(reach, range * abs(dot(up, s.view)) * 10.0, range) * 0.85, 1.0) + 1e-9;
     let toward_eye = thickness(p, up, s.view) * grown;
     let hidden = 1.0 - exp(-toward_eye * (1.0 - share * widening(p, share, range)));
     if hidden > 0.002 {
-        // The more blades a ray meets, the nearer their tips it stops.
-        let depth = 0.66 * pow(1.0 + toward_eye * 0.6, -1.0 / 3.0);
-        let lean = wind(p, s.position, up);
-        let level = safe_normalize(s.view - up * dot(s.view, up));
-        let normal = safe_normalize(up * (1.3 - 0.6 * dot(lean, level)) + level * 0.6);
-        let albedo = mix(tip_color(p, s.local * model_scale(), 0.0), p.bottomColor, depth);
-        let lights = light(p, albedo, normal, s.view, openness(p, depth));
-        let sun = shadow_sample(s.position + frame.sun * p.height * 2.0, up);
-        let shade = exp(-toward_sun * depth * depth * depth * shadowed());
-        s.emission = mix(s.emission, lights * vec2f(1, sun * shade), hidden);
+        let lights = turf(p, tip_color(p, s.local * model_scale(), 0.0), wind(p, s.position, up), up, s.view, grown);
+        let sun = shadow_sample(s.position + frame.sun * canopy(p, up), up);
+        s.emission = mix(s.emission, lights * vec2f(1, sun), hidden);
         s.albedo *= select(1.0, 1.0 - hidden, s.unlit);
         s.occlusion *= 1.0 - hidden;
         s.sunlight *= 1.0 - hidden;

@@ -1,7 +1,7 @@
 // Draws the blades that `grow.wgsl` made.
 
 @group(2) @binding(0) var<storage> shapes: array<Shape>;
-// In sun at the root, middle and tip, each with its rounding; then the tip in shade.
+// In sun at the root, middle and tip, each with its rounding; then the tip in shade, with the lift's logarithm.
 @group(2) @binding(1) var<storage> colors: array<vec4u>;
 
 // A blade's vertices: a pair for each row, then the tip.
@@ -92,10 +92,11 @@ fn vs(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32)
     out.sunny = mix(unpack4x8unorm(color.y), unpack4x8unorm(select(color.x, color.z, upper)), way);
     out.uv = blade_uv(point);
 
-    // The root chooses the cascade for the whole blade. Looking up a little toward the sun keeps off acne.
+    // The root chooses the cascade for the whole blade. A lift toward the sun keeps off acne.
     let far = unpack4x8unorm(shape.middle_shade).a < 0.15;
     let cascade = select(frame.near_cascade, frame.far_cascade, far);
-    let lit = (frame.light_from_world * vec4f(point.position + frame.sun * cascade.w, 1)).xyz;
+    let lift = cascade.w + exp2(unpack4x8unorm(color.w).a * 24.0 - 12.0) * (1.0 - 0.7 * point.s);
+    let lit = (frame.light_from_world * vec4f(point.position + frame.sun * lift, 1)).xyz;
     out.shadow = vec4f(lit.xy * cascade.z + cascade.xy, min(lit.z, 1.0), f32(far));
     return out;
 }

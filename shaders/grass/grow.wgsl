@@ -147,9 +147,14 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
     // Where fewer blades are drawn the eye sees farther down them, so what it sees is lit as if higher up.
     let sunken = pow(share * widening, 1.0 / 3.0);
     let tallest = (p.height + p.heightRandom) * size + 1e-9;
-    let toward_sun = grass_thickness(p, up, frame.sun) * cover * grass_shadowed() * (1.0 - casting);
     // Blades under a few pixels wide would sparkle, so their normals close up on the ground's.
     let fine = saturate(1.0 - p.width * frame.focal / (range * 8.0));
+    // Where few are left they take the turf's colour, rather than speckle it.
+    let melted = 1.0 - min(share * widening * 1.6, 1.0);
+    // Where the shadow map lacks blades their shade is estimated, and it is read from above the grass.
+    let estimated = max(1.0 - casting, saturate(melted * 2.0));
+    let toward_sun = grass_thickness(p, up, frame.sun) * cover * grass_shadowed() * estimated;
+    let turf = grass_turf(p, top, wind, up, view, cover);
     var shaded: array<vec4f, 3>;
     var sunny: array<vec4f, 3>;
     for (var i = 0; i < 3; i++) {
@@ -159,12 +164,13 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
         let normal = safe_normalize(faceForward(face, -view, face) + up * (0.25 + 0.75 * fine));
         let depth = mix(1.0 - s, saturate(1.0 - s * height / tallest), 0.7 * sunken * upright);
         let albedo = mix(p.bottomColor, top, s);
-        let lights = grass_light(p, albedo, normal, view, grass_openness(p, depth * upright));
-        let sun = exp(-toward_sun * upright * depth * depth * depth);
+        var lights = grass_light(p, albedo, normal, view, grass_openness(p, depth * upright));
+        lights[1] *= exp(-toward_sun * upright * depth * depth * depth);
+        lights += (turf - lights) * (melted * 0.8);
         // A rounded blade is brighter along the edge that is turned to the sun.
         let rounding = (dot(turned, frame.sun) * 0.24 + 0.05) * (1.0 - fine);
         shaded[i] = vec4f(sqrt(display(lights[0], root.position)), 0);
-        sunny[i] = vec4f(sqrt(display(lights * vec2f(1, sun), root.position)), 0.5 + rounding);
+        sunny[i] = vec4f(sqrt(display(lights[0] + lights[1], root.position)), 0.5 + rounding);
         if frame.debug == DEBUG_DETAIL {
             let hue = 0.55 + 0.45 * cos(ceil(rows) * 1.9 + vec3f(0, 2.1, 4.2));
             sunny[i] = vec4f(hue * (0.4 + 0.6 * sqrt(share)) * (0.6 + 0.4 * s), 0.5);
@@ -175,6 +181,8 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
     let single = saturate(2.0 - rows);
     shaded[0] = mix(shaded[0], mix(shaded[2], shaded[1], 1.0 / (1.0 - MIDDLE)), single);
     sunny[0] = mix(sunny[0], mix(sunny[2], sunny[1], 1.0 / (1.0 - MIDDLE)), single);
+
+    shaded[2].a = log2(grass_canopy(p, up) * estimated + 1e-4) / 24.0 + 0.5;
 
     let half_width = width * 0.5 * min(size * 2.0, 1.0);
     shapes[slot] = Shape(

@@ -14,6 +14,9 @@ pub const MOST_ROWS: u32 = 16;
 /// Guards the CPU against meshes whose cells never get small, such as a fan of long slivers.
 const MOST_PATCHES: usize = 16_384;
 const MOST_PRESSES: usize = 96;
+/// Scale the distances at which blades thin out and straighten. `surface` in `grass.wgsl` assumes the first.
+const REACH: f32 = 0.33;
+const CURVED: f32 = 0.011;
 
 pub struct View {
     pub eye: Vec3,
@@ -71,7 +74,7 @@ struct Patch {
 #[derive(Clone, Copy)]
 struct Thinning {
     reach: f32,
-    /// From the eye to the lawn's box. Over a distance, it tells how squarely the eye sees the ground there.
+    /// Follows the eye's height above the lawn. Over a distance, it tells how squarely the eye sees the ground there.
     clearance: f32,
 }
 
@@ -79,7 +82,7 @@ impl Patch {
     /// The share kept follows the ground's area on screen. `grass_kept` is the same law, for each blade.
     fn count(&self, reach: f32) -> u32 {
         let near = self.thinning.reach.min(reach) / self.distance;
-        let kept = (near * near * (0.1 + self.thinning.clearance / self.distance)).min(1.0);
+        let kept = (near * near * (1.0 + self.thinning.clearance / self.distance)).min(1.0);
         let end = (self.blades * self.stretch * kept + 0.5) as u32;
         if end > self.first { ((end - self.first - 1) >> self.depth) + 1 } else { 0 }
     }
@@ -102,6 +105,24 @@ fn shows(clip_from_world: &Mat4, bounds: Bounds, sweep: Vec3) -> bool {
     })
 }
 
+/// Lowers `nearest` to the eye's distance from the lawn's coarse cells. That changes smoothly as the eye moves.
+fn approach(mesh: &Mesh, surface: &mut Surface, lawn: &Lawn, eye: Vec3, index: usize, nearest: &mut f32) {
+    let cell = surface.cells[index];
+    let bounds = cell.bounds.transformed(&lawn.transform);
+    let away = distance(bounds, eye);
+    if mesh.rig.is_some() {
+        *nearest = lawn.distance(eye);
+    } else if away < *nearest && cell.depth < 11 && bounds.radius() > lawn.length * 8.0 {
+        let first = surface.split(mesh, index);
+        let second = distance(surface.cells[first + 1].bounds.transformed(&lawn.transform), eye) <= away;
+        for half in [second, !second] {
+            approach(mesh, surface, lawn, eye, first + usize::from(half), nearest);
+        }
+    } else {
+        *nearest = nearest.min(away);
+    }
+}
+
 impl Planner {
     pub fn add(&mut self, view: &View, mesh: &Mesh, surface: &mut Surface, lawn: &Lawn, presses: &[Press]) {
         let axes = lawn.transform.matrix3;
@@ -112,11 +133,17 @@ impl Planner {
             return;
         }
         let sharpness = view.focal / lawn.lod.max(1e-6);
+        surface.begin(mesh);
+        // Blades stand up, and hills face the eye, so even the farthest ground is seen this squarely.
+        let slopes = surface.cells[0].facing * stretches;
+        let squareness = 0.1 + 0.3 * (slopes.element_sum() / slopes.max_element() - 1.0);
+        let mut clearance = f32::MAX;
+        approach(mesh, surface, lawn, view.eye, 0, &mut clearance);
         let thinning = Thinning {
-            reach: 0.33 * sharpness * (lawn.width / lawn.density.sqrt()).sqrt(),
-            clearance: lawn.distance(view.eye),
+            reach: REACH * sharpness * (squareness * lawn.width / lawn.density.sqrt()).sqrt(),
+            clearance: clearance / squareness,
         };
-        let curved = 0.011 * sharpness * lawn.length;
+        let curved = CURVED * sharpness * lawn.length;
         let first_press = self.presses.len() as u32;
         for press in presses {
             self.presses.extend(press.rows);
@@ -124,7 +151,6 @@ impl Planner {
         // Each level of the descent narrows its parent's list of presses, and stacks its own on top.
         let mut touching: Vec<u32> = (0..presses.len() as u32).collect();
         let mut pending = vec![(0, 0, 0, touching.len())];
-        surface.begin(mesh);
         while let Some((index, first, from, to)) = pending.pop() {
             let cell = surface.cells[index];
             let posed = mesh.rig.is_some();
