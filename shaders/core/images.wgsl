@@ -219,20 +219,3 @@ fn image_wind(uv: vec2f) -> vec4f {
     // Thirty-two unit sines have a deviation of 4.
     return vec4f(0.5 + 0.5 * clamp(gust * 0.115 / 4.0, vec2f(-0.46), vec2f(0.46)), 0.5, 1.0);
 }
-
-/// A stalk of wheat for `bladeMap`, drawn for a blade about fourteen times as tall as it is wide.
-/// @alpha
-fn image_wheat(uv: vec2f) -> vec4f {
-    let x = abs(uv.x - 0.5);
-    let along = (uv.y - 0.1) / 0.15;
-    // Grains lie in chevrons, the two sides half a grain apart, and an awn runs on from each.
-    let grain = fract(along * 8.0 + x * 9.0 + step(0.5, uv.x) * 0.5);
-    let ear = sqrt(saturate(along * (1.0 - along) * 4.0)) * (0.13 + 0.05 * sin(grain * 3.14)) - x - 0.01;
-    let source = (uv.y + x * 0.3 - 0.08) / 0.15;
-    let awn = step(abs(source - 0.5), 0.5) * step(fract(source * 6.0), 0.22) * saturate(1.3 - x * 3.0);
-    let stem = min(0.03 + 0.02 * uv.y - x, uv.y - 0.2);
-    let rise = fract(uv.y * 2.2 + step(0.5, uv.x) * 0.5);
-    let leaf = min(0.1 * sin(rise * 3.14) - abs(x - 0.42 * (1.0 - rise * rise)), uv.y - 0.36);
-    let shade = select(0.86, 0.68 + 0.32 * sqrt(sin(grain * 3.14)), ear > 0.0);
-    return vec4f(vec3f(shade), max(step(0.0, max(ear, max(stem, leaf))), awn));
-}

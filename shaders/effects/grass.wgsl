@@ -25,7 +25,7 @@ struct Params {
     /// @default 0.38 @range 0 1 @unit m
     forward: f32,
     /// At 1 a blade is straight; more puts the curl near the tip.
-    /// @default 2 @range 1 4 @min 0.01
+    /// @default 2 @range 1 4 @min 0.1 @max 15
     curve: f32,
     /// At 1 a blade is a triangle; less keeps it wide for longer.
     /// @default 1 @range 0 1 @min 0 @max 1
@@ -39,6 +39,9 @@ struct Params {
     /// How much blades in a tuft share their height, lean and colour.
     /// @default 0.5 @range 0 1 @min 0 @max 1
     clumping: f32,
+    /// The share of blades that are stalks, with an ear in `dryColor`. More `segments` round the ears.
+    /// @default 0 @range 0 1 @min 0 @max 1
+    ears: f32,
     /// The colour at the tip.
     /// @default #94c850
     topColor: Color,
@@ -122,12 +125,15 @@ fn wind(p: Params, position: vec3f, normal: vec3f) -> vec3f {
 // The share of blades drawn at a distance; above 1 close by. `Patch::count` in `src/grass/plan.rs` is the same law.
 fn kept(reach: f32, clearance: f32, distance: f32) -> f32 {
     let near = min(reach / distance, 1e4);
-    return near * near * (1.0 + clearance / distance);
+    let steep = clearance / distance;
+    return near * near * (1.0 + steep * (0.85 + 0.15 * steep));
 }
 
-// How much wider the blades that are drawn get, to stand for the rest: never to more than a few pixels.
-fn widening(p: Params, share: f32, distance: f32) -> f32 {
-    return max(min(1.0 / share, 4.0 * p.lod * distance / (frame.sharpness * p.width + 1e-9)), 1.0);
+// How much wider the blades that are drawn get, to stand for the rest: never to more than a few pixels,
+// and fewer from above, where more than their tips shows.
+fn widening(p: Params, share: f32, distance: f32, steep: f32) -> f32 {
+    let pixels = 3.8 - 1.9 * sqrt(abs(steep));
+    return max(min(1.0 / share, pixels * p.lod * distance / (frame.sharpness * p.width + 1e-9)), 1.0);
 }
 
 // How many blades a ray meets on its way down through the grass.
@@ -150,10 +156,12 @@ fn casting(position: vec3f) -> f32 {
 }
 
 // The tips' colour, in patches many blades wide. `local` is in metres and moves with the object.
-fn tip_color(p: Params, local: vec3f, shift: f32) -> vec3f {
+fn tip_color(p: Params, local: vec3f, lean: vec3f, shift: f32) -> vec3f {
     let place = local / (p.height * 14.0 + 1e-4);
     let dry = noise3(place + place.zxy * 0.6) + shift;
-    return mix(p.topColor, p.dryColor, saturate(p.dryness * 2.0 + (dry - 0.9) * min(p.dryness * 8.0, 1.1)));
+    let color = mix(p.topColor, p.dryColor, saturate(p.dryness * 2.0 + (dry - 0.9) * min(p.dryness * 8.0, 1.1)));
+    // Blades that a gust lays over show their pale backs, so it can be seen crossing a far field.
+    return mix(color, sqrt(color) * 0.8 + color.g * 0.2, saturate(dot(lean, lean) * p.sheen * 0.5));
 }
 
 // What the sky gives a point on a blade, then what the sun does.
@@ -164,7 +172,7 @@ fn light(p: Params, albedo: vec3f, normal: vec3f, view: vec3f, open: f32) -> mat
     let through = albedo * vec3f(1.5, 1.3, 0.4) * p.glow * against * against * against * saturate(0.8 - facing);
     let shine = p.sheen * 0.06 * min(glint(normal, view, 0.5), 8.0) * saturate(facing * 3.0 + 0.3);
     let sun = albedo * saturate(saturate(facing) + p.translucency) + through + shine * open;
-    let sky = albedo * ambient(normal) + frame.horizon * p.sheen * 0.06 * grazing(normal, view);
+    let sky = albedo * ambient(normal) + frame.horizon * sqrt(albedo) * p.sheen * 0.1 * grazing(normal, view);
     return mat2x3f(sky * open, frame.sun_color * sun * (0.5 + 0.5 * open));
 }
 
@@ -182,12 +190,13 @@ fn canopy(p: Params, up: vec3f) -> f32 {
 // The light of many blades together, as `light` gives it.
 fn turf(p: Params, top: vec3f, lean: vec3f, up: vec3f, view: vec3f, grown: f32) -> mat2x3f {
     // The more blades a ray meets, the nearer their tips it stops.
-    let depth = 0.66 * pow(1.0 + thickness(p, up, view) * grown * 0.6, -1.0 / 3.0);
+    let toward_eye = thickness(p, up, view) * grown;
+    let depth = 0.66 * pow(1.0 + toward_eye * 0.6, -1.0 / 3.0);
     let level = safe_normalize(view - up * dot(view, up));
     let normal = safe_normalize(up * (1.3 - 0.6 * dot(lean, level)) + level * 0.6);
     let lights = light(p, mix(top, p.bottomColor, depth), normal, view, openness(p, depth));
     // Some tips always catch the sun, however low it is.
-    let shade = thickness(p, up, frame.sun) * grown * depth * depth * depth * shadowed();
+    let shade = thickness(p, up, frame.sun) * grown * shadowed() / (toward_eye + 2.5);
     return mat2x3f(lights[0], lights[1] / (1.0 + shade));
 }
 
@@ -199,15 +208,17 @@ fn surface(s: ptr<function, Surface>, p: Params) {
     let toward_sun = thickness(p, up, frame.sun) * grown;
     if !s.unlit {
         s.occlusion *= openness(p, grown);
+        s.roughness = mix(1.0, s.roughness, openness(p, grown));
         s.sunlight *= mix(1.0, exp(-toward_sun), estimated);
     }
     let range = distance(frame.eye, s.position);
     let reach = 0.33 * frame.sharpness / max(p.lod, 1e-6) * sqrt(0.1 * p.width * inverseSqrt(p.density + 1e-9));
     let share = min(kept(reach, range * abs(dot(up, s.view)) * 10.0, range) * 0.85, 1.0) + 1e-9;
     let toward_eye = thickness(p, up, s.view) * grown;
-    let hidden = 1.0 - exp(-toward_eye * (1.0 - share * widening(p, share, range)));
+    let hidden = 1.0 - exp(-toward_eye * (1.0 - share * widening(p, share, range, dot(up, s.view))));
     if hidden > 0.002 {
-        let lights = turf(p, tip_color(p, s.local * model_scale(), 0.0), wind(p, s.position, up), up, s.view, grown);
+        let lean = wind(p, s.position, up);
+        let lights = turf(p, tip_color(p, s.local * model_scale(), lean, 0.0), lean, up, s.view, grown);
         let sun = shadow_sample(s.position + frame.sun * canopy(p, up), up);
         s.emission = mix(s.emission, lights * vec2f(1, sun), hidden);
         s.albedo *= select(1.0, 1.0 - hidden, s.unlit);

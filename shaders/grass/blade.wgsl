@@ -9,7 +9,7 @@ const MIDDLE = 0.6;
 // Its point at `s` is `root + straight × s + curl × s^curve ± side × (1 − s)^taper`.
 struct Shape {
     root: vec3f,
-    // Rows, which need not be whole, and curve. Zero for no blade.
+    // Rows, which need not be whole, and curve, which is negative for a stalk with an ear. Zero for no blade.
     bend: u32,
     // Straight, then curl.
     spine: vec3u,

@@ -13,6 +13,8 @@ struct Point {
     across: f32,
     // 0 to 1 up it.
     s: f32,
+    // Grains up the ear, and how much they show.
+    ear: vec2f,
 }
 
 fn unpack_pair(bits: vec3u) -> mat2x3f {
@@ -21,18 +23,27 @@ fn unpack_pair(bits: vec3u) -> mat2x3f {
 }
 
 // As rows fall with distance they slide up into the tip, so a blade straightens without a jump.
-fn blade_point(shape: Shape, corner: u32, width: f32) -> Point {
+fn blade_point(shape: Shape, corner: u32, width: f32, fewer_rows: f32) -> Point {
     let bend = unpack2x16float(shape.bend);
-    let s = min(f32(corner / 2) / bend.x, 1.0);
+    let rows = max(bend.x - fewer_rows, 1.0);
+    var s = min(f32(corner / 2) / rows, 1.0);
     let spine = unpack_pair(shape.spine);
     let sides = unpack_pair(shape.sides);
-    let profile = pow(max(1.0 - s, 1e-6), unpack4x8unorm(shape.root_shade).a) * saturate((1.0 - s) * 32.0);
+    var profile = pow(max(1.0 - s, 1e-6), unpack4x8unorm(shape.root_shade).a) * saturate((1.0 - s) * 32.0);
+    var ear = vec2f(0);
+    if bend.y < 0.0 {
+        // Most of a stalk's rows go to its ear. Its stem thickens as they run out.
+        let t = (s - 0.4) / 0.6;
+        s = min(s * 2.125, 0.85 + 0.15 * t);
+        profile = max(sqrt(saturate(t * (1.0 - t) * 4.0)), (1.0 - 0.6 * s) * max(0.3, 2.0 - rows) * f32(t < 0.5));
+        ear = vec2f(t * 8.0, saturate(rows - 3.0) * f32(t > -0.01));
+    }
     let across = (f32(corner & 1) * 2.0 - 1.0) * profile;
     var offset = sides[0] * across * width;
     if corner > 1 {
-        offset = spine * vec2f(s, pow(s, bend.y)) + sides[1] * across * width;
+        offset = spine * vec2f(s, pow(s, abs(bend.y))) + sides[1] * across * width;
     }
-    return Point(shape.root + offset / HALF_SCALE, across, s);
+    return Point(shape.root + offset / HALF_SCALE, across, s, ear);
 }
 
 fn blade_uv(point: Point) -> vec2f {
@@ -53,7 +64,7 @@ fn vs_shadow(@builtin(vertex_index) index: u32, @builtin(instance_index) instanc
     if shape.bend == 0 {
         return Caster(NOWHERE, vec2f(0));
     }
-    let point = blade_point(shape, index % VERTICES, unpack4x8unorm(shape.middle_shade).a);
+    let point = blade_point(shape, index % VERTICES, unpack4x8unorm(shape.middle_shade).a, 1.0);
     return Caster(frame.clip_from_world * vec4f(point.position, 1), blade_uv(point));
 }
 
@@ -71,6 +82,7 @@ struct Varyings {
     @location(1) sunny: vec4f,
     @location(2) shadow: vec4f,
     @location(3) uv: vec2f,
+    @location(4) ear: vec2f,
 }
 
 @vertex
@@ -83,7 +95,7 @@ fn vs(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32)
     if shape.bend == 0 {
         return out;
     }
-    let point = blade_point(shape, index % VERTICES, 1.0);
+    let point = blade_point(shape, index % VERTICES, 1.0, 0.0);
     let upper = point.s > MIDDLE;
     let way = abs(point.s - MIDDLE) / select(MIDDLE, 1.0 - MIDDLE, upper);
     let shaded = mix(unpack4x8unorm(shape.middle_shade), unpack4x8unorm(select(shape.root_shade, color.w, upper)), way);
@@ -91,11 +103,14 @@ fn vs(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32)
     out.shaded = vec4f(shaded.rgb, point.across * 4.0);
     out.sunny = mix(unpack4x8unorm(color.y), unpack4x8unorm(select(color.x, color.z, upper)), way);
     out.uv = blade_uv(point);
+    out.ear = point.ear;
 
     // The root chooses the cascade for the whole blade. A lift toward the sun keeps off acne.
     let far = unpack4x8unorm(shape.middle_shade).a < 0.15;
     let cascade = select(frame.near_cascade, frame.far_cascade, far);
-    let lift = cascade.w + exp2(unpack4x8unorm(color.w).a * 24.0 - 12.0) * (1.0 - 0.7 * point.s);
+    // Its own shadow has a row less, and strays from it by this much.
+    let stray = length(unpack_pair(shape.spine)[1]) / (HALF_SCALE * pow(unpack2x16float(shape.bend).x + 1.0, 2.0));
+    let lift = cascade.w + stray + exp2(unpack4x8unorm(color.w).a * 24.0 - 12.0) * (1.0 - 0.7 * point.s);
     let lit = (frame.light_from_world * vec4f(point.position + frame.sun * lift, 1)).xyz;
     out.shadow = vec4f(lit.xy * cascade.z + cascade.xy, min(lit.z, 1.0), f32(far));
     return out;
@@ -106,7 +121,9 @@ fn blade_color(in: Varyings) -> vec3f {
     let sun = select(1.0, shadow_tap(vec4f(in.shadow.xyz, in.shadow.w + 0.5), vec2f(0)), mapped);
     let rounded = 1.0 + (in.sunny.a - 0.5) * clamp(in.shaded.a, -1.0, 1.0);
     let root = mix(in.shaded.rgb, in.sunny.rgb * rounded, sun);
-    return root * root;
+    // An ear's grains lie in chevrons, its two sides half a grain apart.
+    let grain = fract(in.ear.x - abs(in.shaded.a) * 0.25 + step(0.0, in.shaded.a) * 0.5) * 2.0 - 1.0;
+    return root * root * (1.0 + (0.15 - 0.7 * grain * grain * grain * grain) * in.ear.y * step(0.0, in.ear.x));
 }
 
 @fragment

@@ -108,7 +108,10 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
         return;
     }
     let share = min(kept * 0.85, 1.0);
-    let widening = grass_widening(p, share, range);
+    let view = (frame.eye - root.position) / range;
+    let widening = grass_widening(p, share, range, dot(up, view));
+    let shown = share * widening;
+    let eared = fract(more.w * 251.0) < p.ears;
     let fewest = min(1.0 + f32(p.bladeMap.present), f32(p.segments));
     let rows = clamp(detail.w / range, fewest, f32((slots.w >> 8) & 255));
     let width = max(p.width + p.widthRandom * (own.x * 2.0 - 1.0), 0.0) * saturate((1.0 - rank / kept) / 0.3)
@@ -117,7 +120,9 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
     let clump = find_clump(root.rest / (p.height * 1.3 + 1e-4), p.seed);
     let tuft = 1.0 + p.clumping * (clump.random.w * 0.4 - (dot(clump.offset, clump.offset) - 0.3) * 0.3);
     let size = effect_weight(ROW_GRASS) * (0.5 + 0.5 * cover);
-    let height = max(p.height + p.heightRandom * (own.y * 2.0 - 1.0), 0.0) * clamp(tuft, 0.4, 1.4) * size;
+    // One blade that stands for many is as tall as the tallest of them, which keeps the skyline where it is.
+    let luck = select(pow(own.y + 1e-6, shown), 0.6 + 0.4 * own.y, eared);
+    let height = max(p.height + p.heightRandom * (luck * 2.0 - 1.0), 0.0) * clamp(tuft, 0.4, 1.4) * size;
     let splay = vec4f((clump.offset * 2.0 + clump.random.xyz * 1.2) / model_scale(), 0) * model_rows();
     let heading = root.tangent * cos(own.z * TAU) + cross(up, root.tangent) * sin(own.z * TAU);
     let ahead = safe_normalize(heading + (splay - up * dot(splay, up)) * p.clumping * 1.5);
@@ -137,20 +142,20 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
     let tip = leaned(stem + leaned(ahead * own.w * p.forward * size * upright, up, tilt), up, lean);
     let straight = leaned(stem, up, lean * (1.0 - 0.75 * p.flex * upright));
     let curl = tip - straight;
-    let turned = leaned(side, up, lean);
-    let view = (frame.eye - root.position) / range;
+    // An ear is round: it shows its whole width from any side.
+    let turned = select(leaned(side, up, lean), safe_normalize(cross(view, tip + curl)), eared);
 
     // Colours are square roots, in shade and in sun, at the root, above the middle and at the tip.
     let casting = grass_casting(root.position);
-    let top = grass_tip_color(p, root.rest, (clump.random.x * 0.35 + (more.y - 0.5) * 0.2) * p.clumping)
+    let top = grass_tip_color(p, root.rest, wind, (clump.random.x * 0.35 + (more.y - 0.5) * 0.2) * p.clumping)
         * (1.0 + p.clumping * (clump.random.y * 0.25 + (more.x - 0.5) * 0.25));
     // Where fewer blades are drawn the eye sees farther down them, so what it sees is lit as if higher up.
-    let sunken = pow(share * widening, 1.0 / 3.0);
+    let sunken = pow(shown, 0.2);
     let tallest = (p.height + p.heightRandom) * size + 1e-9;
     // Blades under a few pixels wide would sparkle, so their normals close up on the ground's.
     let fine = saturate(1.0 - p.width * frame.focal / (range * 8.0));
     // Where few are left they take the turf's colour, rather than speckle it.
-    let melted = 1.0 - min(share * widening * 1.6, 1.0);
+    let melted = 1.0 - min(shown * 1.6, 1.0);
     // Where the shadow map lacks blades their shade is estimated, and it is read from above the grass.
     let estimated = max(1.0 - casting, saturate(melted * 2.0));
     let toward_sun = grass_thickness(p, up, frame.sun) * cover * grass_shadowed() * estimated;
@@ -162,8 +167,8 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
         let along = straight + curl * p.curve * pow(max(s, 0.01), p.curve - 1.0);
         let face = safe_normalize(cross(turned, along));
         let normal = safe_normalize(faceForward(face, -view, face) + up * (0.25 + 0.75 * fine));
-        let depth = mix(1.0 - s, saturate(1.0 - s * height / tallest), 0.7 * sunken * upright);
-        let albedo = mix(p.bottomColor, top, s);
+        let depth = mix(1.0 - s, saturate(1.0 - s * height / tallest), 0.7 * upright);
+        let albedo = mix(mix(p.bottomColor, top, s), p.dryColor * (0.8 + 0.3 * more.x), f32(eared) * s * s * s);
         var lights = grass_light(p, albedo, normal, view, grass_openness(p, depth * upright));
         lights[1] *= exp(-toward_sun * upright * depth * depth * depth);
         lights += (turf - lights) * (melted * 0.8);
@@ -187,10 +192,10 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
     let half_width = width * 0.5 * min(size * 2.0, 1.0);
     shapes[slot] = Shape(
         root.position,
-        pack2x16float(vec2f(rows, min(p.curve, 100.0))),
+        pack2x16float(vec2f(rows, select(p.curve, -p.curve, eared))),
         pack_pair(straight, curl),
         pack4x8unorm(vec4f(shaded[0].rgb, p.taper)),
-        pack_pair(thickened(side, up, view) * half_width, thickened(turned, safe_normalize(tip), view) * half_width),
+        pack_pair(thickened(select(side, safe_normalize(cross(view, up)), eared), up, view) * half_width, thickened(turned, safe_normalize(tip), view) * half_width),
         pack4x8unorm(vec4f(shaded[1].rgb, casting)),
     );
     colors[slot] = vec4u(pack4x8unorm(sunny[0]), pack4x8unorm(sunny[1]), pack4x8unorm(sunny[2]), pack4x8unorm(shaded[2]));

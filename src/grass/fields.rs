@@ -5,11 +5,12 @@ use super::{Lawn, Plan, Planner, Pusher, Trail, View};
 use crate::effect::{Kind, Stack};
 use crate::frame::{Batch, Batches, record};
 use crate::model::{Bounds, Mesh};
+use bytemuck::{bytes_of, cast_slice};
 use glam::{Affine3A, Mat3, Vec3, Vec4};
 use std::rc::Rc;
 
 /// Blades that a frame draws at `lod: 1`, and the most that one storage binding holds.
-const USUAL_BLADES: f32 = 320_000.0;
+const USUAL_BLADES: f32 = 300_000.0;
 const MOST_BLADES: f32 = 2_700_000.0;
 /// Pairs of a lawn and a pusher that a frame tests. Lawns past this stand undisturbed.
 const MOST_PAIRS: usize = 1 << 20;
@@ -18,7 +19,7 @@ const MOST_PAIRS: usize = 1 << 20;
 pub struct Field {
     pub batch: usize,
     pub line: Rc<[[u32; 2]]>,
-    pub plan: Plan,
+    pub plan: Rc<Plan>,
     /// Its blades are cut from an image.
     pub cut: bool,
 }
@@ -34,6 +35,8 @@ pub struct Fields {
     surfaces: Vec<(Rc<Mesh>, Surface)>,
     /// By the identity in the lawn's record.
     trails: Vec<([u32; 2], Trail)>,
+    /// Each with all that it was made from. While nothing moves but the wind, a frame plans and uploads nothing.
+    plans: Vec<(Vec<u32>, Rc<Plan>)>,
     time: f64,
 }
 
@@ -69,7 +72,7 @@ impl Layout {
     /// The lawn, and whether things push it. `posed` holds the fitted mesh in any pose.
     fn lawn(&self, batch: &Batch, instance: usize, posed: Bounds) -> (Lawn, bool) {
         let words = batch.record(instance);
-        let floats: &[f32] = bytemuck::cast_slice(words);
+        let floats: &[f32] = cast_slice(words);
         let [density, width, height, height_random, forward, segments, seed, lod, regrow, push] =
             self.words.map(|word| floats[word]);
         let row = |index: usize| Vec4::from_slice(&floats[index * 4..]);
@@ -115,6 +118,7 @@ impl Fields {
     ) -> Vec<Field> {
         let seconds = (time - std::mem::replace(&mut self.time, time)).max(0.0) as f32;
         let (mut surfaces, mut trails) = (std::mem::take(&mut self.surfaces), std::mem::take(&mut self.trails));
+        let plans = std::mem::take(&mut self.plans);
         let sharing = batches.iter().filter(|entry| has_grass(&entry.1.look.stack)).count() as f32;
         let (objects, mut pairs, mut fields) = (pushers.len(), 0, Vec::new());
         for (slot, batch) in batches.iter() {
@@ -127,7 +131,8 @@ impl Fields {
                 self.surfaces.push(kept.unwrap_or_else(|| (mesh.clone(), Surface::new(mesh))));
             }
             let surface = &mut self.surfaces[index].1;
-            let (mut planner, mut finest) = (Planner::default(), 1f32);
+            let (mut lawns, mut finest) = (Vec::new(), 1f32);
+            let mut inputs = [cast_slice(bytes_of(view)), &batch.words[..], &[Rc::as_ptr(mesh).addr() as u32]].concat();
             for instance in 0..batch.count() {
                 let identity = [0, 1].map(|word| batch.record(instance)[record::IDENTITY * 4 + word]);
                 let (lawn, pushed) = layout.lawn(batch, instance, posed(identity));
@@ -147,9 +152,22 @@ impl Fields {
                     }
                 }
                 finest = finest.min(lawn.lod);
-                planner.add(view, mesh, surface, &lawn, &presses);
+                for press in &presses {
+                    inputs.extend_from_slice(cast_slice(&press.rows));
+                }
+                lawns.push((lawn, presses));
             }
-            let plan = planner.finish((USUAL_BLADES / (finest * finest)).min(MOST_BLADES / sharing) as u32);
+            let most_blades = (USUAL_BLADES / (finest * finest)).min(MOST_BLADES / sharing) as u32;
+            inputs.extend([most_blades, layout.cut.into()]);
+            let plan = plans.get(fields.len()).filter(|old| old.0 == inputs).map(|old| old.1.clone());
+            let plan = plan.unwrap_or_else(|| {
+                let mut planner = Planner::default();
+                for (lawn, presses) in &lawns {
+                    planner.add(view, mesh, surface, lawn, presses);
+                }
+                Rc::new(planner.finish(most_blades))
+            });
+            self.plans.push((inputs, plan.clone()));
             fields.push(Field { batch: slot, line: surface.line.clone(), plan, cut: layout.cut });
         }
         fields

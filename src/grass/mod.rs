@@ -6,7 +6,7 @@ pub mod sampling;
 mod trail;
 
 pub use fields::{Field, Fields, Touch, has_grass};
-pub use plan::{BLADES_AN_INSTANCE, MOST_ROWS, Plan, Planner, Run, View};
+pub use plan::{BLADES_AN_INSTANCE, MOST_ROWS, Plan, Planner, Run, Sides, View};
 pub use trail::{Press, Pusher, Trail};
 
 use crate::effect::Stack;

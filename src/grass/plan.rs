@@ -6,7 +6,7 @@ use super::sampling::{Surface, scramble};
 use super::trail::overlap;
 use super::{Lawn, Press, distance};
 use crate::model::{Bounds, Mesh};
-use glam::{Mat4, Vec3, Vec4};
+use glam::{Mat4, Vec3};
 
 /// Instances are dear, above all in software, so one draws this many blades. As in `shaders/grass/blade.wgsl`.
 pub const BLADES_AN_INSTANCE: u32 = 128;
@@ -16,20 +16,27 @@ const MOST_PATCHES: usize = 16_384;
 const MOST_PRESSES: usize = 96;
 /// Scale the distances at which blades thin out and straighten. `surface` in `grass.wgsl` assumes the first.
 const REACH: f32 = 0.33;
-const CURVED: f32 = 0.011;
+const CURVED: f32 = 0.018;
 
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct View {
+    pub sides: Sides,
+    /// Of the shadow map that blades cast into. All zero for none.
+    pub shadow_sides: Sides,
     pub eye: Vec3,
-    pub clip_from_world: Mat4,
     /// Pixels that a metre is taken to cover, a metre away.
     pub focal: f32,
     /// Toward the sun.
     pub sun: Vec3,
-    /// The shadow map that blades cast into, if any.
-    pub shadow_from_world: Option<Mat4>,
     /// The lowest height on which a shadow can fall.
     pub floor: f32,
 }
+
+/// A view's four planes, which face inward.
+#[repr(C)]
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Sides([[f32; 4]; 4]);
 
 /// Slots that one draw covers.
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -49,6 +56,12 @@ pub struct Plan {
     pub slots: u32,
     /// Those in view.
     pub blades: u32,
+}
+
+impl Plan {
+    pub fn casts(&self) -> bool {
+        self.runs.iter().any(|run| run.casts)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -82,7 +95,8 @@ impl Patch {
     /// The share kept follows the ground's area on screen. `grass_kept` is the same law, for each blade.
     fn count(&self, reach: f32) -> u32 {
         let near = self.thinning.reach.min(reach) / self.distance;
-        let kept = (near * near * (1.0 + self.thinning.clearance / self.distance)).min(1.0);
+        let steep = self.thinning.clearance / self.distance;
+        let kept = (near * near * (1.0 + steep * (0.85 + 0.15 * steep))).min(1.0);
         let end = (self.blades * self.stretch * kept + 0.5) as u32;
         if end > self.first { ((end - self.first - 1) >> self.depth) + 1 } else { 0 }
     }
@@ -96,13 +110,22 @@ pub struct Planner {
     lists: Vec<u32>,
 }
 
-/// Whether the box is inside the four sides of a view anywhere on its way along `sweep`.
-fn shows(clip_from_world: &Mat4, bounds: Bounds, sweep: Vec3) -> bool {
-    (0..4).all(|side| {
-        let plane: Vec4 = clip_from_world.row(3) + clip_from_world.row(side / 2) * [1.0, -1.0][side % 2];
-        let normal = plane.truncate();
-        normal.dot(bounds.center()) + plane.w + normal.abs().dot(bounds.size() * 0.5) + normal.dot(sweep).max(0.0) > 0.0
-    })
+impl Sides {
+    pub fn of(clip_from_world: &Mat4) -> Sides {
+        let side = |side: usize| clip_from_world.row(3) + clip_from_world.row(side / 2) * [1.0, -1.0][side % 2];
+        Sides([0, 1, 2, 3].map(|index| side(index).into()))
+    }
+
+    /// Whether the box is inside anywhere on its way along `sweep`.
+    fn show(&self, bounds: &Bounds, sweep: Vec3) -> bool {
+        let Bounds { min, max } = bounds;
+        let inside = |&[x, y, z, w]: &[f32; 4]| {
+            let farthest = |along: f32, min: f32, max: f32| along * if along > 0.0 { max } else { min };
+            let start = w + farthest(x, min.x, max.x) + farthest(y, min.y, max.y) + farthest(z, min.z, max.z);
+            start > 0.0 || start + x * sweep.x + y * sweep.y + z * sweep.z > 0.0
+        };
+        self.0.iter().all(inside)
+    }
 }
 
 /// Lowers `nearest` to the eye's distance from the lawn's coarse cells. That changes smoothly as the eye moves.
@@ -158,10 +181,9 @@ impl Planner {
             let distance = distance(bounds, view.eye).max(1e-6);
             // Far blades widen to a few pixels.
             let grown = bounds.grown(lawn.length + distance * 4.0 / view.focal);
-            let seen = shows(&view.clip_from_world, grown, Vec3::ZERO);
+            let seen = view.sides.show(&grown, Vec3::ZERO);
             let shadow = view.sun * ((view.floor - grown.max.y) / view.sun.y.max(0.1));
-            let casts = view.shadow_from_world.as_ref().is_some_and(|map| shows(map, grown, Vec3::ZERO))
-                && shows(&view.clip_from_world, grown, shadow);
+            let casts = view.shadow_sides.show(&grown, Vec3::ZERO) && view.sides.show(&grown, shadow);
             let facing = if posed { Vec3::ONE } else { cell.facing };
             let mut patch = Patch {
                 record: lawn.record,
@@ -189,7 +211,7 @@ impl Planner {
                 }
             }
             let crowded = touching.len() - to > 16 && bounds.radius() > lawn.length;
-            let coarse = count > 48 && bounds.radius() > (distance * 0.08).max(lawn.length * 0.4);
+            let coarse = count > 80 && bounds.radius() > (distance * 0.1).max(lawn.length * 0.4);
             if (coarse || crowded) && !posed && cell.depth < 30 && self.patches.len() < MOST_PATCHES {
                 let halves = surface.split(mesh, index);
                 let flip = (scramble(first, lawn.seed) >> cell.depth & 1) as usize;

@@ -73,7 +73,7 @@ fn fitting(gpu: &Gpu, old: Option<Buffer>, count: usize, bytes: usize) -> Buffer
 impl Bed {
     fn new(gpu: &Gpu, field: Field, old: Option<Bed>) -> Bed {
         let (words, slots) = (&field.plan.words, field.plan.slots as usize);
-        let is_uploaded = old.as_ref().is_some_and(|old| old.field.plan.words == *words);
+        let is_uploaded = old.as_ref().is_some_and(|old| Rc::ptr_eq(&old.field.plan, &field.plan));
         let [line, plan, shapes, colors] = match old {
             Some(Bed { line, plan, blades: [shapes, colors], .. }) => [line, plan, shapes, colors].map(Some),
             None => Default::default(),
@@ -150,7 +150,7 @@ impl Grass {
     }
 
     pub fn casts(&self) -> bool {
-        self.fields.iter().any(|sown| sown.bed.field.plan.runs.iter().any(|run| run.casts))
+        self.fields.iter().any(|sown| sown.bed.field.plan.casts())
     }
 
     /// Into the near shadow map, or the picture.
@@ -164,6 +164,8 @@ impl Grass {
             pass.set_index_buffer(indices, GpuIndexFormat::Uint16);
             for &Run { first_instance, instances, rows, seen, casts } in &field.plan.runs {
                 if instances > 0 && if shadow { casts } else { seen } {
+                    // A shadow makes do with a row less.
+                    let rows = (rows - u32::from(shadow)).max(1);
                     let range = indices_end(rows - 1)..indices_end(rows);
                     pass.draw_indexed(range, first_instance..first_instance + instances);
                     stats.draws += 1.0;

@@ -2,8 +2,8 @@
 
 use super::Stage;
 use super::cast::PRIMITIVE_BITS;
-use crate::frame::Frame;
-use crate::grass::{Fields, Pusher, Touch, View, has_grass};
+use crate::frame::{Frame, record};
+use crate::grass::{Fields, Pusher, Sides, Touch, View, has_grass};
 use crate::model::Bounds;
 use glam::{Affine3A, Mat3};
 
@@ -19,10 +19,10 @@ impl Stage {
         uniform.sharpness = uniform.focal * (uniform.detail * 1080.0 / uniform.size.y).sqrt();
         let view = View {
             eye: uniform.eye,
-            clip_from_world: uniform.clip_from_world,
+            sides: Sides::of(&uniform.clip_from_world),
             focal: uniform.sharpness,
             sun: uniform.sun,
-            shadow_from_world: frame.shadows.cascades.first().map(|cascade| cascade.clip_from_world),
+            shadow_sides: frame.shadows.cascades.first().map_or_else(Sides::default, |near| Sides::of(&near.clip_from_world)),
             floor: bounds.min.y,
         };
         let mut pushers = Vec::new();
@@ -39,6 +39,21 @@ impl Stage {
             piece.as_ref().map_or(Bounds::EMPTY, |piece| piece.bounds)
         };
         frame.grass = self.fields.plan(&self.batches, &view, self.time, (pushers, touch), &posed);
+        // Blades have the near map drawn anew each frame, and most of that would go on the ground under them.
+        for field in frame.grass.iter().filter(|field| field.plan.casts() && self.is_floor(field.batch)) {
+            frame.shadows.cascades[0].draws.retain(|draw| draw.batch != field.batch);
+        }
+    }
+
+    /// One level sheet with nothing below it, which has nothing to shade.
+    fn is_floor(&self, slot: usize) -> bool {
+        let batch = &self.batches[slot];
+        let [x, _, z, _] = [0, 1, 2, 3].map(|word| f32::from_bits(batch.words[record::TRANSFORM * 4 + 4 + word]));
+        let is_level = batch.count() == 1 && batch.look.mesh.bounds.size().y + x.abs() + z.abs() == 0.0;
+        let height = batch.bounds.center().y - 0.01;
+        is_level
+            && !batch.look.changes_shape()
+            && self.batches.iter().all(|(other, batch)| other == slot || batch.bounds.min.y >= height)
     }
 
     /// Whether the pointer parts blades, so that the picture follows its every move.

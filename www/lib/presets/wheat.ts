@@ -1,6 +1,6 @@
 import type { Scene } from "../types.ts";
 
-// Each blade is a card, cut from the built-in picture of a stalk.
+// Most blades are stalks with an ear; the rest are their leaves.
 export default {
   camera: { target: [0, 1, 0], yaw: 10, pitch: 9, distance: 4.5, fov: 42 },
   sun: { azimuth: 110, elevation: 22 },
@@ -11,20 +11,20 @@ export default {
       material: { color: "#6b5028", roughness: 1 },
       effects: {
         grass: {
-          bladeMap: "wheat",
-          density: 170,
-          width: 0.075,
-          height: 1,
-          heightRandom: 0.12,
+          ears: 0.7,
+          density: 260,
+          width: 0.02,
+          height: 0.8,
+          heightRandom: 0.22,
           forward: 0.26,
           curve: 4,
-          taper: 0,
+          taper: 0.7,
           segments: 7,
           bendRandom: 0.07,
           clumping: 0.25,
-          topColor: "#f2cc78",
+          topColor: "#d8bc6a",
           bottomColor: "#9a7a30",
-          dryColor: "#e0a850",
+          dryColor: "#f2d08c",
           dryness: 0.4,
           glow: 0.5,
           sheen: 0.2,
