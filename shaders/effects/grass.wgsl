@@ -139,7 +139,7 @@ fn widening(p: Params, share: f32, distance: f32, steep: f32) -> f32 {
 // How many blades a ray meets on its way down through the grass.
 fn thickness(p: Params, normal: vec3f, direction: vec3f) -> f32 {
     let steep = max(abs(dot(normal, direction)), 0.01);
-    let sprawl = abs(p.forward) * 0.5 + p.height * (0.1 + 0.7 * abs(p.bendRandom));
+    let sprawl = abs(p.forward) * 0.35 + p.height * (0.1 + 0.5 * abs(p.bendRandom));
     return p.density * p.width / (1.0 + p.taper) * (0.7 * p.height * sqrt(1.0001 - steep * steep) / steep + sprawl);
 }
 
@@ -173,7 +173,9 @@ fn light(p: Params, albedo: vec3f, normal: vec3f, view: vec3f, open: f32) -> mat
     let shine = p.sheen * 0.06 * min(glint(normal, view, 0.5), 8.0) * saturate(facing * 3.0 + 0.3);
     let sun = albedo * saturate(saturate(facing) + p.translucency) + through + shine * open;
     let sky = albedo * ambient(normal) + frame.horizon * sqrt(albedo) * p.sheen * 0.1 * grazing(normal, view);
-    return mat2x3f(sky * open, frame.sun_color * sun * (0.5 + 0.5 * open));
+    // Sunlight that other blades scatter reaches into the shade.
+    let scattered = albedo * sqrt(albedo) * frame.sun_color * p.glow * 0.15;
+    return mat2x3f((sky + scattered) * open, frame.sun_color * sun * (0.5 + 0.5 * open));
 }
 
 // How much of the sky shows from a depth in the grass: 0 at the tips, 1 on the ground.
@@ -182,19 +184,19 @@ fn openness(p: Params, depth: f32) -> f32 {
     return 1.0 - p.occlusion * depth * leaves / (leaves + 0.3);
 }
 
-// How far toward the sun the grass ends.
+// How far toward the sun the grass ends, and a texel of the widest shadow map more.
 fn canopy(p: Params, up: vec3f) -> f32 {
-    return (p.height + p.heightRandom) / max(dot(up, frame.sun), 0.15);
+    return (p.height + p.heightRandom + max(frame.near_cascade.w, frame.far_cascade.w)) / max(dot(up, frame.sun), 0.15);
 }
 
 // The light of many blades together, as `light` gives it.
 fn turf(p: Params, top: vec3f, lean: vec3f, up: vec3f, view: vec3f, grown: f32) -> mat2x3f {
     // The more blades a ray meets, the nearer their tips it stops.
     let toward_eye = thickness(p, up, view) * grown;
-    let depth = 0.66 * pow(1.0 + toward_eye * 0.6, -1.0 / 3.0);
+    let depth = 0.9 * pow(1.0 + toward_eye * 1.5, -1.0 / 3.0);
     let level = safe_normalize(view - up * dot(view, up));
     let normal = safe_normalize(up * (1.3 - 0.6 * dot(lean, level)) + level * 0.6);
-    let lights = light(p, mix(top, p.bottomColor, depth), normal, view, openness(p, depth));
+    let lights = light(p, mix(mix(top, p.dryColor, p.ears * 0.8), p.bottomColor, depth), normal, view, openness(p, depth));
     // Some tips always catch the sun, however low it is.
     let shade = thickness(p, up, frame.sun) * grown * shadowed() / (toward_eye + 2.5);
     return mat2x3f(lights[0], lights[1] / (1.0 + shade));

@@ -5,6 +5,8 @@ const BLADES_AN_INSTANCE = 128u;
 const HALF_SCALE = 64.0;
 // How far up a blade its second colour is.
 const MIDDLE = 0.6;
+// The byte that holds a shadow's width reads this for the blade's own.
+const CAST_UNIT = 64.0 / 255.0;
 
 // Its point at `s` is `root + straight × s + curl × s^curve ± side × (1 − s)^taper`.
 struct Shape {
@@ -17,6 +19,6 @@ struct Shape {
     root_shade: u32,
     // The side at the root, then above it.
     sides: vec3u,
-    // The middle's colour in shade, and how much of its width casts a shadow.
+    // The middle's colour in shade, and the width of the blade's shadow.
     middle_shade: u32,
 }

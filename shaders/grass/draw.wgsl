@@ -1,7 +1,8 @@
 // Draws the blades that `grow.wgsl` made.
 
 @group(2) @binding(0) var<storage> shapes: array<Shape>;
-// In sun at the root, middle and tip, each with its rounding; then the tip in shade, with the lift's logarithm.
+// In sun: the root, with how far up the blade is hidden; the middle, with its rounding; the tip.
+// Then the tip in shade, with the logarithm of how far toward the sun the shadow map is read.
 @group(2) @binding(1) var<storage> colors: array<vec4u>;
 
 // A blade's vertices: a pair for each row, then the tip.
@@ -23,10 +24,10 @@ fn unpack_pair(bits: vec3u) -> mat2x3f {
 }
 
 // As rows fall with distance they slide up into the tip, so a blade straightens without a jump.
-fn blade_point(shape: Shape, corner: u32, width: f32, fewer_rows: f32) -> Point {
+fn blade_point(shape: Shape, corner: u32, width: f32, fewer_rows: f32, start: f32) -> Point {
     let bend = unpack2x16float(shape.bend);
     let rows = max(bend.x - fewer_rows, 1.0);
-    var s = min(f32(corner / 2) / rows, 1.0);
+    var s = clamp(f32(corner / 2) / rows, start, 1.0);
     let spine = unpack_pair(shape.spine);
     let sides = unpack_pair(shape.sides);
     var profile = pow(max(1.0 - s, 1e-6), unpack4x8unorm(shape.root_shade).a) * saturate((1.0 - s) * 32.0);
@@ -39,10 +40,8 @@ fn blade_point(shape: Shape, corner: u32, width: f32, fewer_rows: f32) -> Point 
         ear = vec2f(t * 8.0, saturate(rows - 3.0) * f32(t > -0.01));
     }
     let across = (f32(corner & 1) * 2.0 - 1.0) * profile;
-    var offset = sides[0] * across * width;
-    if corner > 1 {
-        offset = spine * vec2f(s, pow(s, abs(bend.y))) + sides[1] * across * width;
-    }
+    let side = mix(sides[0], sides[1], saturate(s * rows));
+    let offset = spine * vec2f(s, select(0.0, pow(s, abs(bend.y)), s > 0.0)) + side * across * width;
     return Point(shape.root + offset / HALF_SCALE, across, s, ear);
 }
 
@@ -61,10 +60,11 @@ struct Caster {
 @vertex
 fn vs_shadow(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Caster {
     let shape = shapes[instance * BLADES_AN_INSTANCE + index / VERTICES];
-    if shape.bend == 0 {
+    let width = unpack4x8unorm(shape.middle_shade).a / CAST_UNIT;
+    if shape.bend == 0 || width == 0.0 {
         return Caster(NOWHERE, vec2f(0));
     }
-    let point = blade_point(shape, index % VERTICES, unpack4x8unorm(shape.middle_shade).a, 1.0);
+    let point = blade_point(shape, index % VERTICES, width, 1.0, 0.0);
     return Caster(frame.clip_from_world * vec4f(point.position, 1), blade_uv(point));
 }
 
@@ -95,18 +95,19 @@ fn vs(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32)
     if shape.bend == 0 {
         return out;
     }
-    let point = blade_point(shape, index % VERTICES, 1.0, 0.0);
+    let point = blade_point(shape, index % VERTICES, 1.0, 0.0, unpack4x8unorm(color.x).a);
     let upper = point.s > MIDDLE;
     let way = abs(point.s - MIDDLE) / select(MIDDLE, 1.0 - MIDDLE, upper);
     let shaded = mix(unpack4x8unorm(shape.middle_shade), unpack4x8unorm(select(shape.root_shade, color.w, upper)), way);
     out.clip = frame.clip_from_world * vec4f(point.position, 1);
     out.shaded = vec4f(shaded.rgb, point.across * 4.0);
     out.sunny = mix(unpack4x8unorm(color.y), unpack4x8unorm(select(color.x, color.z, upper)), way);
+    out.sunny.a = unpack4x8unorm(color.y).a;
     out.uv = blade_uv(point);
     out.ear = point.ear;
 
     // The root chooses the cascade for the whole blade. A lift toward the sun keeps off acne.
-    let far = unpack4x8unorm(shape.middle_shade).a < 0.15;
+    let far = grass_casting(shape.root) < 0.15;
     let cascade = select(frame.near_cascade, frame.far_cascade, far);
     // Its own shadow has a row less, and strays from it by this much.
     let stray = length(unpack_pair(shape.spine)[1]) / (HALF_SCALE * pow(unpack2x16float(shape.bend).x + 1.0, 2.0));

@@ -33,21 +33,34 @@ fn find_clump(place: vec3f, seed: u32) -> Clump {
     return best;
 }
 
-// The way that a blade is pressed, in the surface, and how hard, in 0..1. Each press is a box with rounded edges.
-fn find_push(root: Root, height: f32, first: u32, count: u32) -> vec4f {
-    var push = vec4f(0);
+struct Push {
+    // In the surface.
+    direction: vec3f,
+    amount: f32,
+    // To the nearest press, in blade heights.
+    gap: f32,
+}
+
+// Each press is a box with rounded edges.
+fn find_push(root: Root, height: f32, first: u32, count: u32) -> Push {
+    var push = Push(vec3f(0), 0.0, 9.0);
     for (var i = first; i < first + count; i++) {
         let row = plan[0].y + plan[i / 4][i % 4];
         let axes = mat3x3f(plan_row(row).xyz, plan_row(row + 1).xyz, plan_row(row + 2).xyz);
         let half = vec3f(length(axes[0]), length(axes[1]), length(axes[2]));
-        let radius = min(half.x, min(half.y, half.z)) * 0.8;
+        // The nearer to a cube its box is, the likelier that the thing is a ball.
+        let least = min(half.x, min(half.y, half.z));
+        let radius = least * (0.3 + 0.55 * pow(least / max(half.x, max(half.y, half.z)), 4.0));
         let away = root.position + root.normal * height * 0.5 - plan_row(row + 3).xyz;
-        let gap = length(max(abs(away * axes) / half - half + radius, vec3f(0))) - radius;
-        let amount = plan_row(row).w * (1.0 - smoothstep(-0.1, 0.7, gap / height));
+        let gap = (length(max(abs(away * axes) / half - half + radius, vec3f(0))) - radius) / height;
+        let amount = plan_row(row).w * (1.0 - smoothstep(-0.1, 0.7, gap));
         let outward = safe_normalize(away - root.normal * dot(away, root.normal));
-        push = vec4f(push.xyz + (outward + plan_row(row + 4).xyz * 0.8) * amount * amount, max(push.w, amount));
+        push.direction += (outward + plan_row(row + 4).xyz * 0.8) * amount * amount;
+        push.amount = max(push.amount, amount);
+        push.gap = min(push.gap, gap + 2.0 * (1.0 - plan_row(row).w));
     }
-    return vec4f(safe_normalize(push.xyz - root.normal * dot(push.xyz, root.normal)), push.w);
+    push.direction = safe_normalize(push.direction - root.normal * dot(push.direction, root.normal));
+    return push;
 }
 
 // Turns `v` as the normal turns when it leans by so many radians in a direction.
@@ -80,13 +93,13 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
     let slot = thread.x;
     var index = 0u;
     for (var stride = 1u << firstLeadingBit(plan[0].x); stride > 0; stride >>= 1) {
-        if index + stride < plan[0].x && plan[1 + 3 * (index + stride)].x <= slot {
+        if index + stride < plan[0].x && plan[2 + 3 * (index + stride)].x <= slot {
             index += stride;
         }
     }
-    let slots = plan[1 + 3 * index];
-    let place = plan[2 + 3 * index];
-    let detail = plan_row(3 + 3 * index);
+    let slots = plan[2 + 3 * index];
+    let place = plan[3 + 3 * index];
+    let detail = plan_row(4 + 3 * index);
     shapes[slot].bend = 0;
     if slot - slots.x >= slots.y {
         return;
@@ -121,7 +134,7 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
     let tuft = 1.0 + p.clumping * (clump.random.w * 0.4 - (dot(clump.offset, clump.offset) - 0.3) * 0.3);
     let size = effect_weight(ROW_GRASS) * (0.5 + 0.5 * cover);
     // One blade that stands for many is as tall as the tallest of them, which keeps the skyline where it is.
-    let luck = select(pow(own.y + 1e-6, shown), 0.6 + 0.4 * own.y, eared);
+    let luck = select(pow(own.y + 1e-6, mix(shown, 1.0, sqrt(abs(dot(up, view))))), 0.4 + 0.6 * own.y, eared);
     let height = max(p.height + p.heightRandom * (luck * 2.0 - 1.0), 0.0) * clamp(tuft, 0.4, 1.4) * size;
     let splay = vec4f((clump.offset * 2.0 + clump.random.xyz * 1.2) / model_scale(), 0) * model_rows();
     let heading = root.tangent * cos(own.z * TAU) + cross(up, root.tangent) * sin(own.z * TAU);
@@ -129,13 +142,13 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
     let side = cross(ahead, up);
 
     let push = find_push(root, p.height + 1e-6, place.w, slots.w >> 16);
-    let pressed = min(push.w * p.push, 1.0);
+    let pressed = min(push.amount * p.push, 1.0);
     var wind = grass_wind(p, root.position, up);
     // Stiffness and flutter differ from blade to blade. The flutter quickens with the gusts' speed over the ground.
     let quickness = (0.3 + more.x * 0.3) / max(abs(p.windScale), 1e-3);
     let flutter = sin(TAU * (wrap(p.windSpeed.x, quickness) + wrap(p.windSpeed.y, quickness * 0.7) + more.y));
     wind += (wind * (more.x - 0.5) * 0.5 + heading * length(wind) * flutter * 0.16) * p.flex;
-    let lean = mix(wind, (push.xyz + heading * 0.25) * 1.3, pressed);
+    let lean = mix(wind, (push.direction + heading * 0.25) * 1.3, pressed);
     let upright = 1.0 - 0.9 * pressed;
     let tilt = ahead * more.z * p.bendRandom * (TAU / 4) * upright;
     let stem = leaned(up * height, up, tilt);
@@ -147,10 +160,8 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
 
     // Colours are square roots, in shade and in sun, at the root, above the middle and at the tip.
     let casting = grass_casting(root.position);
-    let top = grass_tip_color(p, root.rest, wind, (clump.random.x * 0.35 + (more.y - 0.5) * 0.2) * p.clumping)
+    let top = grass_tip_color(p, root.rest, lean, (clump.random.x * 0.35 + (more.y - 0.5) * 0.2) * p.clumping)
         * (1.0 + p.clumping * (clump.random.y * 0.25 + (more.x - 0.5) * 0.25));
-    // Where fewer blades are drawn the eye sees farther down them, so what it sees is lit as if higher up.
-    let sunken = pow(shown, 0.2);
     let tallest = (p.height + p.heightRandom) * size + 1e-9;
     // Blades under a few pixels wide would sparkle, so their normals close up on the ground's.
     let fine = saturate(1.0 - p.width * frame.focal / (range * 8.0));
@@ -163,7 +174,7 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
     var shaded: array<vec4f, 3>;
     var sunny: array<vec4f, 3>;
     for (var i = 0; i < 3; i++) {
-        let s = 1.0 - vec3f(1, 1.0 - MIDDLE, 0)[i] * sunken;
+        let s = vec3f(0, MIDDLE, 1)[i];
         let along = straight + curl * p.curve * pow(max(s, 0.01), p.curve - 1.0);
         let face = safe_normalize(cross(turned, along));
         let normal = safe_normalize(faceForward(face, -view, face) + up * (0.25 + 0.75 * fine));
@@ -171,14 +182,12 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
         let albedo = mix(mix(p.bottomColor, top, s), p.dryColor * (0.8 + 0.3 * more.x), f32(eared) * s * s * s);
         var lights = grass_light(p, albedo, normal, view, grass_openness(p, depth * upright));
         lights[1] *= exp(-toward_sun * upright * depth * depth * depth);
-        lights += (turf - lights) * (melted * 0.8);
-        // A rounded blade is brighter along the edge that is turned to the sun.
-        let rounding = (dot(turned, frame.sun) * 0.24 + 0.05) * (1.0 - fine);
+        lights += (turf - lights) * (melted * melted * 0.9);
         shaded[i] = vec4f(sqrt(display(lights[0], root.position)), 0);
-        sunny[i] = vec4f(sqrt(display(lights[0] + lights[1], root.position)), 0.5 + rounding);
+        sunny[i] = vec4f(sqrt(display(lights[0] + lights[1], root.position)), 0);
         if frame.debug == DEBUG_DETAIL {
             let hue = 0.55 + 0.45 * cos(ceil(rows) * 1.9 + vec3f(0, 2.1, 4.2));
-            sunny[i] = vec4f(hue * (0.4 + 0.6 * sqrt(share)) * (0.6 + 0.4 * s), 0.5);
+            sunny[i] = vec4f(hue * (0.4 + 0.6 * sqrt(share)) * (0.6 + 0.4 * s), 0);
             shaded[i] = sunny[i];
         }
     }
@@ -189,6 +198,21 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
 
     shaded[2].a = log2(grass_canopy(p, up) * estimated + 1e-4) / 24.0 + 0.5;
 
+    // A rounded blade is brighter along the edge that is turned to the sun.
+    sunny[1].a = 0.5 + (dot(turned, frame.sun) * 0.24 + 0.05) * (1.0 - fine);
+
+    // Far into a full, flat lawn, the blades in front hide all but the tips, and the rest need not be drawn.
+    let inset = (plan_row(1).zw - abs(root.local.xz - plan_row(1).xy)) * model_scale().xz * record_row(ROW_FIT).w;
+    let shelter = saturate(min(min(inset.x, inset.y) / (tallest * 5.0), push.gap - 0.5))
+        * f32(!p.mask.present && !p.bladeMap.present) * (1.0 - p.ears);
+    let in_front = grass_thickness(p, up, view) * shown * shelter * min(p.lod, 1.0);
+    let hidden = tallest * (1.0 - pow(2.0 / max(in_front, 2.0), 1.0 / 3.0));
+    sunny[0].a = hidden / max(dot(tip, up), 1e-6);
+
+    // Shadows thin out sooner than blades.
+    let casters = grass_kept(detail.y * 0.55, detail.z, range);
+    let cast_width = casting * saturate((1.0 - rank / casters) / 0.3) * min(share / min(casters * 0.85, 1.0), 4.0);
+
     let half_width = width * 0.5 * min(size * 2.0, 1.0);
     shapes[slot] = Shape(
         root.position,
@@ -196,7 +220,7 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
         pack_pair(straight, curl),
         pack4x8unorm(vec4f(shaded[0].rgb, p.taper)),
         pack_pair(thickened(select(side, safe_normalize(cross(view, up)), eared), up, view) * half_width, thickened(turned, safe_normalize(tip), view) * half_width),
-        pack4x8unorm(vec4f(shaded[1].rgb, casting)),
+        pack4x8unorm(vec4f(shaded[1].rgb, cast_width * CAST_UNIT)),
     );
     colors[slot] = vec4u(pack4x8unorm(sunny[0]), pack4x8unorm(sunny[1]), pack4x8unorm(sunny[2]), pack4x8unorm(shaded[2]));
 }

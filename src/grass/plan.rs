@@ -50,7 +50,7 @@ pub struct Run {
 
 #[derive(Default)]
 pub struct Plan {
-    /// As `shaders/grass/grow.wgsl` reads it: a header row, three rows a patch, the presses, the patches' lists of them.
+    /// As `shaders/grass/grow.wgsl` reads it: two header rows, three rows a patch, the presses, the patches' lists of them.
     pub words: Vec<u32>,
     pub runs: Vec<Run>,
     pub slots: u32,
@@ -245,7 +245,7 @@ impl Planner {
         f32::from_bits(bits)
     }
 
-    pub fn finish(self, most_blades: u32) -> Plan {
+    pub fn finish(self, surface: &Surface, most_blades: u32) -> Plan {
         let reach = self.fitting_reach(most_blades);
         let mut order = Vec::new();
         for (index, patch) in self.patches.iter().enumerate() {
@@ -253,9 +253,10 @@ impl Planner {
             order.push(u64::from(kind << 24 | patch.distance.to_bits() >> 8) << 32 | index as u64);
         }
         order.sort_unstable();
-        let presses_row = 1 + 3 * order.len() as u32;
+        let presses_row = 2 + 3 * order.len() as u32;
         let lists_word = 4 * (presses_row + self.presses.len() as u32);
         let mut plan = Plan { words: vec![order.len() as u32, presses_row, 0, 0], ..Plan::default() };
+        plan.words.extend(surface.rectangle.map(f32::to_bits));
         for key in order {
             let patch = &self.patches[key as u32 as usize];
             let Patch { rows, seen, casts, .. } = *patch;
@@ -286,7 +287,6 @@ impl Planner {
             }
         }
         plan.slots = plan.slots.next_multiple_of(BLADES_AN_INSTANCE);
-        plan.words[2] = plan.slots;
         plan.words.extend_from_slice(bytemuck::cast_slice(&self.presses));
         plan.words.extend_from_slice(&self.lists);
         plan.words.resize(plan.words.len().next_multiple_of(4), 0);
