@@ -89,17 +89,6 @@ fn ease_finish(color: ptr<function, vec4f>, before: vec4f, weight: f32) {
     *color = mix(before, *color, weight);
 }
 
-// Tilts the mesh's normal by slopes along u and up the image. The frame comes from screen derivatives
-// (Christian Schüler's cotangent frame), so meshes need no tangents.
-fn tilted(s: Surface, slopes: vec2f) -> vec3f {
-    let across = cross(dpdy(s.position), s.mesh_normal);
-    let down = cross(s.mesh_normal, dpdx(s.position));
-    let side = sign(dot(across, dpdx(s.position)));
-    let along_u = safe_normalize(across * dpdx(s.mesh_uv.x) + down * dpdy(s.mesh_uv.x));
-    let along_v = safe_normalize(across * dpdx(s.mesh_uv.y) + down * dpdy(s.mesh_uv.y));
-    return normalize(s.mesh_normal + (along_v * slopes.y - along_u * slopes.x) * side);
-}
-
 // For `scene_pixel`: the depth of the surface's plane `offset` pixels away, or its depth here if that is greater.
 // What stands above water can be farther off than the point being drawn, and must still count as in front.
 fn depth_beside(s: Surface, offset: vec2f) -> f32 {

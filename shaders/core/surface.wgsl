@@ -39,8 +39,7 @@ fn slopes_at(uv: vec2f) -> vec2f {
     return -normal.xy * material().normalScale / max(normal.z, 0.1);
 }
 
-@vertex
-fn vs(@builtin(vertex_index) index: u32, @builtin(instance_index) draw: u32) -> Varyings {
+fn placed(index: u32, draw: u32) -> Varyings {
     // A small mesh's indices come in several copies, with the copy's number in the upper bits: instances are dear.
     let header = mesh[0];
     let instance = select(draw * header.z + (index >> header.y), draw, draw >= FIRST_LISTED);
@@ -57,6 +56,11 @@ fn vs(@builtin(vertex_index) index: u32, @builtin(instance_index) draw: u32) -> 
     return Varyings(clip, v.position, v.normal, v.local, v.uv, v.color, instance);
 }
 
+@vertex
+fn vs(@builtin(vertex_index) index: u32, @builtin(instance_index) draw: u32) -> Varyings {
+    return placed(index, draw);
+}
+
 // The material with the effects on it. Its alpha is final, and holes are discarded.
 fn surface_at(in: Varyings, front: bool) -> Surface {
     select_record(in.instance);
@@ -70,8 +74,7 @@ fn surface_at(in: Varyings, front: bool) -> Surface {
     s.pixel = in.clip.xy + frame.origin;
     s.mesh_normal = safe_normalize(select(-in.normal, in.normal, front));
     if FLAT {
-        let plane = safe_normalize(cross(dpdy(in.position), dpdx(in.position)));
-        s.mesh_normal = faceForward(plane, -s.view, plane);
+        s.mesh_normal = facet_normal(s);
     }
     s.uv = in.uv * m.tiling + m.offset;
     apply_uv(&s);
@@ -99,7 +102,7 @@ fn surface_at(in: Varyings, front: bool) -> Surface {
 
     s.alpha *= select(1.0, s.map_alpha, MAP_IS_OPACITY);
     if CUTS && (s.coverage < 0.0 || s.alpha < m.alphaCutoff) {
-        discard;
+        cut();
     }
     s.alpha = select(1.0, saturate(s.alpha), BLENDS);
     return s;

@@ -47,6 +47,8 @@ pub struct Stack {
     /// One for each of their image parameters.
     pub images: Vec<ImageState>,
     pub traits: Traits,
+    /// It is shaded at its vertices: see `shaders/core/specks.wgsl`.
+    pub specks: bool,
 }
 
 /// Appends `pattern` with `$0`, `$1`, … replaced.
@@ -73,6 +75,7 @@ impl Stack {
     /// Equal for stacks that compose to the same text.
     pub fn key(&self) -> Vec<u8> {
         let mut key = self.traits.list().map(u8::from).to_vec();
+        key.push(self.specks.into());
         for effect in &self.effects {
             key.extend_from_slice(&effect.hash.to_le_bytes());
         }
@@ -93,7 +96,7 @@ impl Stack {
         let mut texts = Vec::new();
         let mut generated = String::new();
         let mut chains = HOOKS.map(|_| String::new());
-        let mut slots = Slots { images: self.images.iter(), binding: FIRST_IMAGE_BINDING };
+        let mut slots = Slots { images: self.images.iter(), binding: FIRST_IMAGE_BINDING, specks: self.specks };
         for (index, effect) in self.effects.iter().enumerate() {
             let row = ["(ROW_MATERIAL+", &self.first_row(index).to_string(), ")"].concat();
             let prefix = match (index, effect.kind) {
@@ -124,14 +127,15 @@ impl Stack {
         for text in texts.iter().rev() {
             fill(&mut source, "$0\n", &[text]);
         }
-        let core = [shader!("core/mesh"), shader!("core/hooks")];
-        [&source, &generated, declarations, core[0], core[1], template].concat()
+        let shading = if self.specks { shader!("core/specks") } else { shader!("core/pixels") };
+        [&source, &generated, declarations, shader!("core/mesh"), shader!("core/hooks"), shading, template].concat()
     }
 }
 
 struct Slots<'a> {
     images: std::slice::Iter<'a, ImageState>,
     binding: usize,
+    specks: bool,
 }
 
 /// Writes the effect's loader, samplers and choice constants. Returns the names by which its own code calls them.
@@ -144,11 +148,12 @@ fn accessors(out: &mut String, effect: &Effect, prefix: &str, sampler: &str, slo
             let flags = [state.present, state.chosen, state.alpha_varies].map(boolean);
             fill(&mut fields, "Image($0,$1,$2),", &flags);
             let binding = slots.binding.to_string();
-            let values = [prefix, &param.name, &binding, sampler];
+            let (function, level) = if slots.specks { ("Level", ",0") } else { ("", "") };
+            let values = [prefix, &param.name, &binding, sampler, function, level];
             let pattern = if state.present {
                 slots.binding += 1;
                 "@group(1)@binding($2)var image$2:texture_2d<f32>;\
-                 fn $0sample_$1(uv:vec2f)->vec4f{return textureSample(image$2,$3,uv);}\
+                 fn $0sample_$1(uv:vec2f)->vec4f{return textureSample$4(image$2,$3,uv$5);}\
                  fn $0sample_$1_level(uv:vec2f,level:f32)->vec4f{return textureSampleLevel(image$2,$3,uv,level);}"
             } else {
                 "fn $0sample_$1(uv:vec2f)->vec4f{return vec4f(1);}\

@@ -80,6 +80,8 @@ pub struct Effect {
     names: Vec<String>,
     pub moves: bool,
     pub cuts: bool,
+    /// It takes derivatives, which a vertex shader cannot.
+    pub needs_pixels: bool,
     pub reads_depth: bool,
     pub reads_color: bool,
     reads_clock: bool,

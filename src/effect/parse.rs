@@ -105,7 +105,9 @@ impl Effect {
                         }
                         effect.names.push(name.into());
                     }
-                    effect.cuts |= ["coverage", "discard"].contains(&name);
+                    effect.cuts |= ["coverage", "discard", "cut"].contains(&name);
+                    effect.needs_pixels |=
+                        ["dpd", "fwidth", "textureSample"].iter().any(|start| name.starts_with(start));
                     effect.reads_color |= name == "scene_color";
                     effect.reads_depth |= ["scene_color", "scene_depth", "scene_pixel"].contains(&name);
                     effect.reads_clock |= name == "clock";

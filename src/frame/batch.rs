@@ -1,15 +1,20 @@
 //! Instances that share a mesh, images and shader, and so are one draw.
 
-use super::record;
+use super::{Uniform, record};
 use crate::effect::{Layer, Stack};
 use crate::model::{Bounds, Mesh, Poses, Sampling};
 use glam::Mat4;
 use std::any::Any;
+use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 
 /// Instances that are culled together. One box stands for many, so a frame's cost hardly grows with the scene.
 const CHUNK: usize = 256;
+
+const FEWEST_SPECKS: usize = 200;
+/// The longest that a speck's triangles may be on screen.
+const SPECK_PIXELS: f32 = 6.0;
 
 /// The default limit on a storage binding, less room to round a batch up.
 const MOST_WORDS: usize = 30 << 20;
@@ -96,7 +101,10 @@ pub struct Batch {
     pub animated: usize,
     /// Some instance has had an outline, showing or not.
     pub outlined: bool,
-    chunks: Vec<Bounds>,
+    /// For each chunk, its bounds and its largest instance's radius.
+    chunks: Vec<(Bounds, f32)>,
+    /// The mesh's longest edge over its radius.
+    coarseness: OnceCell<f32>,
     /// For each chunk, the instances edited since the last `refresh`.
     edits: Vec<Range<usize>>,
     edited: bool,
@@ -116,6 +124,7 @@ impl Batch {
             animated: 0,
             outlined: false,
             chunks: Vec::new(),
+            coarseness: OnceCell::new(),
             edits: Vec::new(),
             edited: false,
         }
@@ -136,7 +145,7 @@ impl Batch {
     pub fn edit(&mut self, instance: usize) -> &mut [u32] {
         if self.edits.len() <= instance / CHUNK {
             self.edits.push(0..0);
-            self.chunks.push(Bounds::EMPTY);
+            self.chunks.push(Default::default());
         }
         let edit = &mut self.edits[instance / CHUNK];
         let start = if edit.end == 0 { instance } else { edit.start.min(instance) };
@@ -171,21 +180,44 @@ impl Batch {
         for (index, chunk) in self.chunks.iter_mut().enumerate() {
             let edit = std::mem::take(&mut self.edits[index]);
             if edit.end > 0 {
-                *chunk = self.boxes.iter().skip(index * CHUNK).take(CHUNK).fold(Bounds::EMPTY, |a, b| a.union(*b));
+                *chunk = Default::default();
+                for bounds in self.boxes.iter().skip(index * CHUNK).take(CHUNK) {
+                    *chunk = (chunk.0.union(*bounds), chunk.1.max(bounds.radius()));
+                }
                 match self.uploads.last_mut() {
                     Some(last) if last.end == edit.start => last.end = edit.end,
                     _ => self.uploads.push(edit),
                 }
             }
-            self.bounds = self.bounds.union(*chunk);
+            self.bounds = self.bounds.union(chunk.0);
         }
         true
+    }
+
+    /// It is a crowd, so worth a second shader, and nothing in its look needs pixels.
+    pub fn can_be_specks(&self) -> bool {
+        let Look { stack, layer, two_sided, .. } = &*self.look;
+        let needs_pixels = stack.traits.cuts || *two_sided || stack.effects.iter().any(|effect| effect.needs_pixels);
+        self.count() >= FEWEST_SPECKS && *layer == Layer::Opaque && !needs_pixels
+    }
+
+    /// No triangle of any instance is more than a few pixels long.
+    pub fn is_specks(&self, uniform: &Uniform) -> bool {
+        let mesh = &self.look.mesh;
+        let is_far = |(bounds, radius): &(Bounds, f32)| {
+            let edge = radius * self.coarseness.get_or_init(|| mesh.longest_edge() / mesh.bounds.radius());
+            let distance = uniform.eye.distance(uniform.eye.max(bounds.min).min(bounds.max));
+            edge * uniform.focal <= distance * SPECK_PIXELS
+        };
+        self.can_be_specks() && self.chunks.iter().all(is_far)
     }
 
     /// From the first instance in view to the last.
     pub fn in_view(&self, clip_from_world: &Mat4) -> Range<usize> {
         let seen = |bounds: &Bounds| bounds.in_view(clip_from_world);
-        let (Some(first), Some(last)) = (self.chunks.iter().position(seen), self.chunks.iter().rposition(seen)) else {
+        let shows = |chunk: &(Bounds, f32)| seen(&chunk.0);
+        let (Some(first), Some(last)) = (self.chunks.iter().position(shows), self.chunks.iter().rposition(shows))
+        else {
             return 0..0;
         };
         let boxes = &self.boxes[first * CHUNK..self.count().min((last + 1) * CHUNK)];

@@ -76,18 +76,21 @@ pub fn outline_shader() -> String {
     declarations() + shader!("core/outline")
 }
 
+#[derive(Default)]
 pub struct Draw {
     pub batch: usize,
     pub instances: Range<usize>,
     /// The scene so far is copied first, for this draw and those after it to read.
     pub grab: bool,
+    /// It is shaded at its vertices.
+    pub specks: bool,
 }
 
 impl Draw {
     /// The batch's instances that may be in view.
     pub fn in_view(index: usize, batch: &Batch, clip_from_world: &Mat4) -> Option<Draw> {
         let instances = batch.in_view(clip_from_world);
-        (!instances.is_empty()).then_some(Draw { batch: index, instances, grab: false })
+        (!instances.is_empty()).then_some(Draw { batch: index, instances, ..Draw::default() })
     }
 }
 

@@ -58,6 +58,11 @@ impl Mesh {
         (0..self.triangles()).map(|triangle| twice(self.triangle(triangle))).sum::<f64>() as f32 / 2.0
     }
 
+    pub fn longest_edge(&self) -> f32 {
+        let longest = |[a, b, c]: [Vec3; 3]| a.distance(b).max(b.distance(c)).max(c.distance(a));
+        (0..self.triangles()).fold(0.0, |most, triangle| most.max(longest(self.triangle(triangle))))
+    }
+
     /// How far its left and right sides are from the middle: for a pair of tracks, half their gauge.
     pub fn half_gauge(&self) -> f32 {
         self.vertices.iter().map(|vertex| vertex.position.x.abs()).sum::<f32>() / self.vertices.len().max(1) as f32

@@ -5,7 +5,7 @@ use super::gpu::{Buffer, DEPTH, Filter, Gpu, Texture};
 use super::pipelines::{Bound, Shader, Slot, State};
 use super::targets::{FRAME_SLOTS, SHADOW_DEPTH};
 use super::{Stats, images};
-use crate::effect::Layer;
+use crate::effect::{Layer, Stack};
 use crate::frame::{Batch, Batches, Draw, FIRST_LISTED, Look, surface_shader};
 use crate::model::{Mesh, Sampling};
 use bytemuck::cast_slice;
@@ -23,6 +23,8 @@ const LARGEST_BINDING: usize = 128 << 20;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pass {
     Color,
+    /// The picture of a far crowd.
+    Specks,
     Debug,
     Wire,
     Shadow,
@@ -47,7 +49,8 @@ pub struct Resident {
     /// Group 1: the mesh, the records, the poses, two samplers and the images.
     pub group: GpuBindGroup,
     records: Buffer,
-    shader: Rc<Shader>,
+    /// The usual one, then the one for specks.
+    shaders: [OnceCell<Rc<Shader>>; 2],
     _shared: (Rc<Buffer>, Vec<Rc<Texture>>),
 }
 
@@ -125,6 +128,7 @@ impl Resident {
                 writes_depth: look.layer.writes_depth(),
                 ..picture
             },
+            Pass::Specks => State { vertex: Some("vs_speck"), fragment: Some("fs_speck"), ..picture },
             // Pushed back a little, to let the wires show.
             Pass::Debug => State { fragment: Some("fs_debug"), slope_bias: -1.0, ..picture },
             Pass::Wire => {
@@ -147,7 +151,12 @@ impl Resident {
     }
 
     fn pipeline(&self, gpu: &Gpu, pass: Pass) -> GpuRenderPipeline {
-        self.shader.render(self.state(gpu, pass))
+        let specks = pass == Pass::Specks;
+        let shader = self.shaders[usize::from(specks)].get_or_init(|| {
+            let stack = Stack { specks, ..self.look.stack.clone() };
+            gpu.pipelines.shader(&stack.key(), &[FRAME_SLOTS, &batch_slots(&self.look)], &|| surface_shader(&stack))
+        });
+        shader.render(self.state(gpu, pass))
     }
 
     /// Records that a draw of all instances reads. Those past the last instance are zero, and draw nothing.
@@ -191,10 +200,15 @@ impl Residents {
         let mut resources = [&geometry.rows, &records, &poses].map(Bound::Buffer).to_vec();
         resources.extend_from_slice(&samplers.each_ref().map(Bound::Sampler));
         resources.extend(textures.iter().map(|texture| Bound::View(&texture.view)));
-        let slots = batch_slots(look);
-        let group = gpu.pipelines.bind(&slots, &resources);
-        let shader = gpu.pipelines.shader(&look.stack.key(), &[FRAME_SLOTS, &slots], &|| surface_shader(&look.stack));
-        Resident { look: Look::clone(look), geometry, group, records, shader, _shared: (poses, textures) }
+        let group = gpu.pipelines.bind(&batch_slots(look), &resources);
+        Resident {
+            look: Look::clone(look),
+            geometry,
+            group,
+            records,
+            shaders: Default::default(),
+            _shared: (poses, textures),
+        }
     }
 
     /// Uploads what has changed.
@@ -249,9 +263,13 @@ impl Residents {
         for (slot, resident) in self.all.iter().enumerate() {
             let (Some(resident), Some(batch)) = (resident, batches.get(slot)) else { continue };
             let casts = shadows && resident.look.casts_shadow;
-            for (pass, wanted) in
-                [(Pass::Color, true), (Pass::Pick, true), (Pass::Shadow, casts), (Pass::Mask, batch.outlined)]
-            {
+            for (pass, wanted) in [
+                (Pass::Color, true),
+                (Pass::Specks, batch.can_be_specks()),
+                (Pass::Pick, true),
+                (Pass::Shadow, casts),
+                (Pass::Mask, batch.outlined),
+            ] {
                 if wanted {
                     resident.pipeline(gpu, pass);
                 }
@@ -272,6 +290,7 @@ impl Residents {
             let (start, end) = (draw.instances.start, draw.instances.end);
             let (first, last) = (start / copies, end.div_ceil(copies));
             let used = if last - first == 1 { start % copies..end - first * copies } else { 0..copies };
+            let pass = if pass == Pass::Color && draw.specks { Pass::Specks } else { pass };
             encoder.set_pipeline(&resident.pipeline(gpu, pass));
             encoder.set_bind_group(1, &resident.group, &[]);
             encoder.set_index_buffer(indices, GpuIndexFormat::Uint32);

@@ -34,7 +34,7 @@ impl Frame {
         listed.push(entry);
         match draws.last_mut() {
             Some(last) if last.batch == batch && last.instances.end == place => last.instances.end += 1,
-            _ => draws.push(Draw { batch, instances: place..place + 1, grab: false }),
+            _ => draws.push(Draw { batch, instances: place..place + 1, ..Draw::default() }),
         }
     }
 }
@@ -139,7 +139,8 @@ impl Stage {
         order.sort_unstable();
         for Ordered { rank, batch, index } in order {
             if rank >> 32 == 0 {
-                frame.opaque.push(Draw { batch, instances: draws[index].clone(), grab: false });
+                let specks = self.batches[batch].is_specks(&frame.uniform);
+                frame.opaque.push(Draw { batch, instances: draws[index].clone(), specks, grab: false });
             } else {
                 let entry = Listed { instance: index as u32, ..Listed::default() };
                 Frame::list(&mut frame.listed, &mut frame.see_through, batch, entry);

@@ -2,7 +2,7 @@
 //! page is asked, and the last source that did stays in use meanwhile.
 
 use super::{Stage, event};
-use crate::effect::{Effect, ImageState, Stack, Traits};
+use crate::effect::{Effect, ImageState, Stack};
 use crate::error::Result;
 use crate::frame::surface_shader;
 use crate::json::Json;
@@ -41,7 +41,7 @@ impl Stage {
         let material = &self.scene.catalogue.material;
         let mut images = vec![ImageState::default(); material.images().count()];
         images.extend(effect.images().map(|_| ImageState { present: true, ..ImageState::default() }));
-        let stack = Stack { effects: vec![material.clone(), effect.clone()], images, traits: Traits::default() };
+        let stack = Stack { effects: vec![material.clone(), effect.clone()], images, ..Stack::default() };
         Json::map([
             ("id", id.into()),
             ("ticket", f64::from(ticket(effect)).into()),

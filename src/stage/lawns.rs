@@ -22,7 +22,11 @@ impl Stage {
             sides: Sides::of(&uniform.clip_from_world),
             focal: uniform.sharpness,
             sun: uniform.sun,
-            shadow_sides: frame.shadows.cascades.first().map_or_else(Sides::default, |near| Sides::of(&near.clip_from_world)),
+            shadow_sides: frame
+                .shadows
+                .cascades
+                .first()
+                .map_or_else(Sides::default, |near| Sides::of(&near.clip_from_world)),
             floor: bounds.min.y,
         };
         let mut pushers = Vec::new();
