@@ -45,14 +45,17 @@ fn placed(index: u32, draw: u32) -> Varyings {
     let instance = select(draw * header.z + (index >> header.y), draw, draw >= FIRST_LISTED);
     select_record(instance);
     var m = mesh_vertex(extractBits(index, 0, header.y));
+    var hull_depth = 0.0;
     if draw >= FIRST_LISTED {
         m.position += m.smooth_normal * listed[draw - FIRST_LISTED].hull;
+        hull_depth = listed[draw - FIRST_LISTED].hull_depth;
     }
     var v = Vertex(to_world(m.position), transform_normal(model_rows(), m.normal), m.uv, m.position, m.color);
     apply_vertex(&v);
     // Zero in the empty records that round a batch up, and for what a pick passes through.
     let shown = records[record + ROW_IDENTITY][frame.picking * 2] != 0;
-    let clip = select(vec4f(2, 2, 2, 1), frame.clip_from_world * vec4f(v.position, 1), shown);
+    var clip = select(vec4f(2, 2, 2, 1), frame.clip_from_world * vec4f(v.position, 1), shown);
+    clip.z = select(clip.z, clip.w * hull_depth, hull_depth > 0.0);
     return Varyings(clip, v.position, v.normal, v.local, v.uv, v.color, instance);
 }
 
@@ -172,7 +175,7 @@ fn fs_pick(in: Varyings, @builtin(front_facing) front: bool) -> Picked {
     );
 }
 
-// The outline's mask: its place in the list, and whether the scene hides this point.
+// The outline's mask: its place in the list, and for a hull whether the scene hides this point.
 @fragment
 fn fs_mask(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
     let entry = listed[in.instance - FIRST_LISTED];
@@ -182,7 +185,8 @@ fn fs_mask(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec
     // A hull reaches into the ground that its object stands on, and should not count as hidden for that.
     // Nor should a sole, whose last pixels lie partly in the ground: hence the slack of a few pixels.
     let depth = view_depth(in.position) * (0.998 - min(6.0 / frame.focal, 0.02)) - entry.hull * 4.0 * model_scale().y;
-    return unpack4x8unorm((entry.group + 1) | select(0u, MASK_VISIBLE, depth <= scene_depth(in.clip.xy + frame.origin)));
+    let shows = entry.hull > 0.0 && depth <= scene_depth(in.clip.xy + frame.origin);
+    return unpack4x8unorm((entry.group + 1) | select(0u, MASK_VISIBLE, shows));
 }
 
 @fragment

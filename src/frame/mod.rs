@@ -116,6 +116,7 @@ pub struct Outlines {
     pub area: [u32; 4],
     /// The widest, in pixels.
     pub reach: f32,
+    pub has_hulls: bool,
 }
 
 #[derive(Default)]

@@ -91,7 +91,12 @@ shared_struct! {
         glow: f32,
         /// The line's opacity where the object is hidden.
         hidden: f32,
+        /// Metres by which something must be in front to hide the line. What an object is set into does not.
+        slack: f32,
+        /// The depth at which a hull is drawn flat: just behind its object.
+        hull_depth: f32,
         unused: u32,
+        padding: Vec2,
     }
 }
 

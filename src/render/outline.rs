@@ -5,7 +5,7 @@ use super::gpu::{Buffer, DEPTH, Gpu, Shape, Texture};
 use super::pass::Attachments;
 use super::pipelines::{Bound, Shader, Slot, State, UNIFORM_WINDOW};
 use super::residents::Pass;
-use super::targets::{Camera, Reads};
+use super::targets::{Camera, Reads, Targets, view};
 use super::{Renderer, Stats};
 use crate::frame::{Frame, Uniform, cropped, outline_shader};
 use glam::Vec4;
@@ -21,6 +21,8 @@ const SLOTS: &[Slot] = &[
     Slot::WordTexture,
     Slot::WordTexture,
     Slot::WordTarget,
+    Slot::MultisampledDepth,
+    Slot::Uniform,
 ];
 const STEPS: [&str; 3] = ["resolve", "seed", "flood"];
 /// Jumps of 1 to 512 pixels.
@@ -75,11 +77,12 @@ impl Outliner {
         }
     }
 
-    fn bind(&self, gpu: &Gpu, listed: &Buffer, [covers, seeds, result]: [&Texture; 3]) -> GpuBindGroup {
+    fn bind(&self, gpu: &Gpu, targets: &Targets, [covers, seeds, result]: [&Texture; 3]) -> GpuBindGroup {
         let [mask, depth, covers, seeds, result] =
             [&self.mask, &self.depth, covers, seeds, result].map(|t| Bound::View(&t.view));
-        gpu.pipelines
-            .bind(SLOTS, &[Bound::Buffer(&self.steps), Bound::Buffer(listed), mask, depth, covers, seeds, result])
+        let [step, listed, frame] = [&self.steps, &targets.listed, &targets.uniforms].map(Bound::Buffer);
+        let scene_depth = Bound::View(view(&targets.depth));
+        gpu.pipelines.bind(SLOTS, &[step, listed, mask, depth, covers, seeds, result, scene_depth, frame])
     }
 }
 
@@ -92,7 +95,9 @@ impl Renderer {
         stats: &mut Stats,
     ) {
         let area @ [left, top, width, height] = frame.outlines.area;
-        self.grab_depth(encoder, &frame.uniform, Some(area));
+        if frame.outlines.has_hulls {
+            self.grab_depth(encoder, &frame.uniform, Some(area));
+        }
         let gpu = &self.gpu;
         let wanted = [width, height].map(|side| side.next_multiple_of(GRAIN));
         let suits = |[w, h]: [u32; 2]| w >= wanted[0] && h >= wanted[1] && w * h <= wanted[0] * wanted[1] * 4;
@@ -119,18 +124,18 @@ impl Renderer {
         drop(pass);
 
         let [covers, a, b] = &outliner.words;
-        let bind = |textures| outliner.bind(gpu, &self.targets.listed, textures);
+        let bind = |textures| outliner.bind(gpu, &self.targets, textures);
         let floods = [bind([covers, b, a]), bind([covers, a, b])];
         let shader = shader(gpu);
         let pass = ComputePass::begin(encoder);
         let run = |step: usize, group: &GpuBindGroup, power: u32| {
-            pass.set_bind_group(0, group, &[power * UNIFORM_WINDOW as u32]);
+            pass.set_bind_group(0, group, &[power * UNIFORM_WINDOW as u32, 0]);
             pass.dispatch(&shader.compute(STEPS[step]), width.div_ceil(8), height.div_ceil(8));
         };
         run(0, &bind([a, b, covers]), 0);
         run(1, &floods[0], 0);
         // Together the jumps span one pixel more than the reach, for the line's soft edge.
-        let jumps = (frame.outlines.reach as u32 + 1).ilog2() + 1;
+        let jumps = (frame.outlines.reach.ceil() as u32 + 1).ilog2() + 1;
         for done in 0..jumps {
             run(2, &floods[1 - done as usize % 2], jumps - 1 - done);
         }
@@ -139,7 +144,7 @@ impl Renderer {
         let pass = Attachments::over(picture).begin(encoder);
         pass.set_scissor(area);
         pass.set_pipeline(&stroke(gpu));
-        pass.set_bind_group(0, &bind([covers, [a, b][jumps as usize % 2], &outliner.spare]), &[0]);
+        pass.set_bind_group(0, &bind([covers, [a, b][jumps as usize % 2], &outliner.spare]), &[0, 0]);
         pass.cover(0);
     }
 }

@@ -6,6 +6,9 @@ use crate::frame::{Frame, Listed, MOST_OUTLINE_GROUPS, Uniform};
 use crate::model::Bounds;
 use glam::{Vec2, Vec4Swizzles};
 
+/// Of an object's radius: how deep it can sink into something and keep its line.
+const SLACK: f32 = 0.06;
+
 impl Stage {
     pub(super) fn list_outlines(&mut self, frame: &mut Frame) {
         let uniform = &frame.uniform;
@@ -17,6 +20,12 @@ impl Stage {
                 continue;
             }
             let (first_style, mut shows) = (frame.listed.len(), false);
+            let mut whole = Bounds::EMPTY;
+            for (_, piece) in actor.pieces().filter(|entry| entry.1.outline.as_ref().is_some_and(|o| o.weight > 0.0)) {
+                whole = whole.union(self.batches[piece.batch].boxes[piece.instance]);
+            }
+            let half_depth = whole.size().dot(uniform.back.abs()) * 0.5;
+            let behind = ((uniform.eye - whole.center()).dot(uniform.back) + half_depth) * 1.001;
             for (_, piece) in actor.pieces() {
                 let Some(style) = piece.outline.as_deref().filter(|style| style.weight > 0.0) else { continue };
                 shows = true;
@@ -31,7 +40,13 @@ impl Stage {
                 frame.outlines.reach = frame.outlines.reach.max(reach);
                 // A hull is the swollen mesh, and the mesh itself to hide its middle.
                 let body = Listed { weight: style.weight, ..Listed::default() };
-                let styles = [Listed { width, reach: reach.ceil(), ..*style }, body];
+                let mut line = Listed { width, reach, slack: whole.radius() * SLACK + 1e-9, ..*style };
+                if style.hull > 0.0 {
+                    line.hull_depth = uniform.near / behind.max(uniform.near);
+                    line.slack += half_depth;
+                    frame.outlines.has_hulls = true;
+                }
+                let styles = [line, body];
                 for style in &styles[..1 + usize::from(style.hull > 0.0)] {
                     let known = frame.listed[first_style..].iter().position(|other| other == style);
                     let group = known.map_or(frame.listed.len(), |index| first_style + index);
