@@ -2,11 +2,9 @@
 //   TARGET     core, the name of a folder in modules/, lib or site; all of them by default
 //   --quick    for development: no link-time optimisation, wasm-opt, minifying or type declarations
 //   --no-wasm  keep what is in www/lib/generated
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { setUpBindgen, setUpPackages, setUpRust } from "./lib/setup.mjs";
-import { fail, root, run } from "./lib/shell.mjs";
+import { fail, run } from "./lib/shell.mjs";
 import { buildWasm, wasmTargets } from "./lib/wasm.mjs";
 
 const { values: options, positionals } = parseArgs({
@@ -26,7 +24,7 @@ if (wasms.length > 0) {
 }
 for (const name of wasms) {
   buildWasm(name, options);
-  if (name === "core" && existsSync(join(root, "scripts/catalogue.mjs"))) run("node", ["scripts/catalogue.mjs"]);
+  if (name === "core") run("node", ["scripts/catalogue.mjs"]);
 }
 
 // The bundlers can be imported only now that the packages are installed.

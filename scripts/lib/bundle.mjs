@@ -1,5 +1,5 @@
 // www/lib to dist/lib (the package), and www/app to dist/site (the playground and the iframe page).
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { build as rolldown } from "rolldown";
 import { root, run, say } from "./shell.mjs";
@@ -16,6 +16,7 @@ const site = join(root, "dist/site");
  */
 function filesByUrl() {
   const reference = /new URL\(\s*["']([\w./-]+\.\w+)["'],\s*import\.meta\.url,?\s*\)/g;
+  const packageFile = join(source, "package-file.ts");
   const emitted = new Set();
   const nameOf = (path) =>
     relative(source, path).replace("generated/", "").replaceAll("/", "-").replace(/\.ts$/, ".js");
@@ -24,7 +25,7 @@ function filesByUrl() {
     async transform(code, id) {
       const locate = (path) => resolve(dirname(id), path);
       const paths = [...code.matchAll(reference)].map(([, path]) => locate(path));
-      if (paths.length === 0) return null;
+      if (paths.length === 0 || id === packageFile) return null;
       for (const path of paths) {
         if (emitted.has(path)) continue;
         emitted.add(path);
@@ -34,7 +35,8 @@ function filesByUrl() {
           this.emitFile({ type: "asset", fileName, source: file.code ?? file.source });
         }
       }
-      return code.replace(reference, (_, path) => `new URL("./${nameOf(locate(path))}", import.meta.url)`);
+      const rewrite = (_, path) => `packageFile(new URL("./${nameOf(locate(path))}", import.meta.url))`;
+      return `${code.replace(reference, rewrite)}\nimport { packageFile } from ${JSON.stringify(packageFile)};`;
     },
   };
 }
@@ -49,8 +51,7 @@ async function bundleWorker(input) {
 export async function buildLib({ quick }) {
   say("Bundling the package into dist/lib");
   rmSync(lib, { recursive: true, force: true });
-  const input = ["index.ts", "element.ts", "react.tsx"].map((name) => join(source, name)).filter(existsSync);
-  if (input.length === 0) return;
+  const input = ["index.ts", "element.ts", "react.ts"].map((name) => join(source, name));
   await rolldown({
     input,
     external: [/^react($|\/)/],
@@ -66,27 +67,24 @@ export async function buildLib({ quick }) {
 export async function buildSite({ quick }) {
   say("Bundling the playground into dist/site");
   const app = join(root, "www/app");
-  const input = ["index.html", "embed.html"].map((name) => join(app, name)).filter(existsSync);
+  const input = ["index.html", "embed.html"].map((name) => join(app, name));
   const paths = { shaderyard: "../lib/index.js", "shaderyard/element": "../lib/element.js" };
   const vite = await import("vite");
-  if (input.length > 0) {
-    await vite.build({
-      configFile: false,
-      root: app,
-      base: "./",
-      logLevel: "warn",
-      build: {
-        outDir: site,
-        emptyOutDir: true,
-        target: "es2022",
-        minify: !quick,
-        reportCompressedSize: false,
-        modulePreload: { polyfill: false },
-        rolldownOptions: { input, external: Object.keys(paths), output: { paths } },
-      },
-    });
-  }
-  if (!existsSync(lib)) return;
+  await vite.build({
+    configFile: false,
+    root: app,
+    base: "./",
+    logLevel: "warn",
+    build: {
+      outDir: site,
+      emptyOutDir: true,
+      target: "es2022",
+      minify: !quick,
+      reportCompressedSize: false,
+      modulePreload: { polyfill: false },
+      rolldownOptions: { input, external: Object.keys(paths), output: { paths } },
+    },
+  });
   cpSync(lib, join(site, "lib"), { recursive: true, filter: (path) => basename(path) !== "types" });
   // A static host lists no folders, and the playground's .zip export copies these files.
   const files = readdirSync(join(site, "lib")).map((name) => `lib/${name}`);

@@ -13,6 +13,7 @@ mod lawns;
 mod library;
 mod markers;
 mod outlines;
+mod quality;
 mod shadows;
 mod sky;
 
@@ -39,6 +40,7 @@ pub struct Stage {
     pub debug: u32,
     /// 1 at full quality.
     pub detail: f32,
+    pub quality: quality::Quality,
     fields: crate::grass::Fields,
     time: f64,
     drawn_time: f64,

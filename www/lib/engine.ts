@@ -3,12 +3,16 @@ import { ShaderyardError } from "./error.ts";
 import { type Connection, connect, type Watcher, watchers } from "./runtime.ts";
 import type { Session } from "./session.ts";
 import { type Canvas, configure, MAX_SIDE, Surface } from "./surface.ts";
-import type { PictureOptions, Stats } from "./types.ts";
+import type { PictureOptions, Stats, ViewSettings } from "./types.ts";
 
 /** After a long gap, such as a hidden tab, the clock moves on by this many seconds at most. */
 const LONGEST_STEP = 0.25;
 /** A scene that loses the device this often within a minute is probably the cause, and is stopped. */
 const MOST_LOSSES = 3;
+/** After a reset, the browser may have no adapter for a moment. */
+const RECONNECT_DELAYS_MS = [100, 500, 2000];
+/** A pause this long in a drag counts as rest, and gets a sharp frame. */
+const REST_MS = 200;
 
 export interface EngineHost {
   emit(type: string, detail: unknown): void;
@@ -21,6 +25,9 @@ export class Engine implements Watcher {
   readonly surface: Surface;
   session!: Session;
   paused = false;
+  quality: ViewSettings["quality"];
+  /** What the GPU has refused, since the scene last changed. */
+  fault?: ShaderyardError;
   stats: Stats = { frameMs: 0, draws: 0, triangles: 0, blades: 0, gpuBytes: 0 };
   /** Pending while the device is being replaced. */
   connected: Promise<Connection>;
@@ -31,9 +38,13 @@ export class Engine implements Watcher {
   #request = 0;
   /** When the last frame of the present run of frames began. */
   #lastTick = 0;
+  /** The clock of a scene in which nothing moves runs without frames, from this time. */
+  #idleSince = 0;
+  /** The share of full resolution that the canvas shows, and since when. */
+  #scale = 1;
+  #drawnAt = 0;
   #timing = false;
   #losses: number[] = [];
-  #reported?: string;
   #offscreen?: OffscreenCanvas;
 
   constructor(canvas: Canvas, connection: Connection, stop: AbortSignal, host: EngineHost) {
@@ -55,11 +66,22 @@ export class Engine implements Watcher {
   show(session: Session): void {
     this.session?.dispose();
     this.session = session;
-    this.#reported = undefined;
-    const gpu = this.#connection?.gpu;
-    if (gpu) session.use((core) => core.attach(gpu));
+    this.#attach();
     this.measure();
     session.ask("frameObjects");
+    this.invalidate();
+  }
+
+  /** Starts the scene's GPU resources afresh. */
+  #attach(): void {
+    this.fault = undefined;
+    const gpu = this.#connection?.gpu;
+    if (gpu) this.session?.use((core) => core.attach(gpu));
+  }
+
+  /** The document has changed, so what did not fit the GPU may fit now. */
+  retry(): void {
+    if (this.fault?.code === "limit") this.#attach();
     this.invalidate();
   }
 
@@ -75,12 +97,20 @@ export class Engine implements Watcher {
   }
 
   #schedule(): void {
-    if (this.session && !this.#stop.aborted) this.#request ||= requestAnimationFrame((now) => this.#tick(now));
+    if (!this.session || this.#stop.aborted) return;
+    this.#request ||= requestAnimationFrame((now) => this.#orFail(() => this.#tick(now)));
   }
 
-  /** The clock of a scene in which nothing moves runs without frames. This catches it up. */
-  #idleSince = 0;
+  /** For work that no caller is waiting on. */
+  #orFail(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.#host.fail(error instanceof ShaderyardError ? error : new ShaderyardError("internal", `${error}`));
+    }
+  }
 
+  /** Moves the clock of a still scene on to now. */
   catchUp(): void {
     if (!this.#idleSince) return;
     const now = performance.now();
@@ -89,28 +119,39 @@ export class Engine implements Watcher {
   }
 
   #tick(now: number): void {
-    this.#request = 0;
-    const elapsed = this.#lastTick ? Math.min((now - this.#lastTick) / 1000, LONGEST_STEP) : 1 / 60;
-    this.#lastTick = 0;
-    const isMoving = () => !this.#stop.aborted && this.session.use((core) => core.is_moving(this.paused));
-    if (!this.surface.isVisible || !this.#connection || !(this.#dirty || isMoving())) return;
-    this.#idleSince = 0;
-    this.step(this.paused ? 0 : elapsed, elapsed);
-    if (isMoving() || this.#dirty) {
+    const { session } = this;
+    const last = this.#lastTick;
+    this.#request = this.#lastTick = 0;
+    if (!this.surface.isVisible || !this.#connection) return;
+    if (this.#dirty || session.use((core) => core.is_moving(this.paused))) {
+      this.catchUp();
+      this.#idleSince = 0;
       this.#lastTick = now;
-      this.#schedule();
-    } else this.#idleSince = performance.now();
+      const elapsed = last && Math.min((now - last) / 1000, LONGEST_STEP);
+      // A single change is drawn sharp.
+      const adapts = this.quality !== "full" && this.surface.element;
+      const scale = !adapts ? 1 : last ? +session.ask<number>("pace", now - last, this.stats.frameMs) : this.#scale;
+      this.step(this.paused ? 0 : elapsed, elapsed || 1 / 60, scale);
+    } else {
+      this.#idleSince ||= last || now;
+      if (this.#scale === 1) return;
+      if (now - this.#drawnAt > REST_MS) this.step(0);
+    }
+    this.#schedule();
   }
 
   /** Moves the clock and the camera on, and submits a frame. */
-  step(seconds: number, realSeconds = seconds): void {
+  step(seconds: number, realSeconds = seconds, scale = 1): void {
     const start = performance.now();
     const { session, surface } = this;
     session.use((core) => core.advance(seconds, realSeconds, this.paused));
     const connection = this.#connection;
     if (connection) {
-      const pixels = surface.pixels();
-      const [draws, triangles, blades, gpuBytes] = this.#draw(surface.texture(connection, pixels), pixels, false);
+      const pixels = surface.pixels(scale);
+      const texture = surface.texture(connection, pixels);
+      const [draws, triangles, blades, gpuBytes] = this.#draw(texture, pixels, false, scale);
+      this.#scale = scale;
+      this.#drawnAt = start;
       this.stats = { frameMs: this.stats.frameMs || performance.now() - start, draws, triangles, blades, gpuBytes };
       this.#dirty = false;
       void this.#time(connection.device, start);
@@ -119,9 +160,9 @@ export class Engine implements Watcher {
     if (!this.#stop.aborted) this.#host.drawn();
   }
 
-  #draw(texture: GPUTexture, [width, height]: [number, number], transparent: boolean): Float64Array {
+  #draw(texture: GPUTexture, [width, height]: [number, number], transparent: boolean, detail = 1): Float64Array {
     const ratio = height / this.surface.size[1];
-    return this.session.use((core) => core.draw(texture, width, height, ratio, transparent, 1));
+    return this.session.use((core) => core.draw(texture, width, height, ratio, transparent, detail));
   }
 
   async #time(device: GPUDevice, start: number): Promise<void> {
@@ -131,16 +172,32 @@ export class Engine implements Watcher {
     this.#timing = false;
     this.stats.frameMs = performance.now() - start;
     // Only now, so that a new scene's first frame does not wait for it.
-    if (this.#connection && !this.#stop.aborted) this.session.use((core) => core.warm());
+    if (this.#connection && !this.#stop.aborted) this.#orFail(() => this.session.use((core) => core.warm()));
+  }
+
+  /** Does work that needs the GPU, and again if the device was lost before it was done. */
+  async surely<T>(work: (connection: Connection) => Promise<T>): Promise<T> {
+    const connection = await this.connected;
+    const result = work(connection);
+    // Work on a lost device may fail a moment before the loss is announced, or seem to succeed.
+    await result.catch(
+      (error) => error instanceof ShaderyardError || Promise.race([connection.device.lost, sleep(500)]),
+    );
+    if (connection !== this.#connection && !this.#stop.aborted) return this.surely(work);
+    return result.catch((error) => {
+      this.#stop.throwIfAborted();
+      throw error instanceof ShaderyardError ? error : (this.fault ?? new ShaderyardError("internal", `${error}`));
+    });
   }
 
   /** Draws what has changed, also off screen, and waits for the GPU. */
-  async present(): Promise<void> {
-    const { device } = await this.connected;
-    if (this.#stop.aborted) return;
-    if (this.#dirty) this.step(0);
-    this.#schedule();
-    await device.queue.onSubmittedWorkDone().catch(() => {});
+  present(): Promise<void> {
+    return this.surely(async ({ device }) => {
+      if (this.#stop.aborted) return;
+      if (this.#dirty) this.step(0);
+      this.#schedule();
+      await device.queue.onSubmittedWorkDone();
+    });
   }
 
   /** The present moment at full quality, on a canvas that the next capture uses again. */
@@ -165,19 +222,24 @@ export class Engine implements Watcher {
   lost(): void {
     this.#connection = undefined;
     this.#losses = [...this.#losses.filter((time) => time > Date.now() - 60_000), Date.now()];
-    const message = "The GPU keeps failing on this scene, so it was stopped. Simplify it, or reload the page.";
-    const fatal = new ShaderyardError("device-lost", message);
-    this.connected = (this.#losses.length > MOST_LOSSES ? Promise.reject(fatal) : connect()).then(
-      (connection) => {
-        if (this.#stop.aborted) return connection;
-        this.#connection = connection;
-        this.session?.use((core) => core.attach(connection.gpu));
-        this.invalidate();
-        return connection;
-      },
-      () => Promise.reject(fatal),
-    );
+    this.connected = this.#reconnect();
     this.connected.catch((error: ShaderyardError) => this.#host.fail(error));
+  }
+
+  async #reconnect(): Promise<Connection> {
+    if (this.#losses.length > MOST_LOSSES) {
+      const message = "The GPU keeps failing on this scene, so it was stopped. Simplify it, or reload the page.";
+      throw new ShaderyardError("device-lost", message);
+    }
+    let attempt = connect();
+    for (const delay of RECONNECT_DELAYS_MS) attempt = attempt.catch(() => sleep(delay).then(() => connect()));
+    const connection = await attempt.catch(() => {
+      throw new ShaderyardError("device-lost", "The GPU was lost and did not come back. Restart the browser.");
+    });
+    this.#connection = connection;
+    if (!this.#stop.aborted) this.#attach();
+    this.invalidate();
+    return connection;
   }
 
   crashed(error: ShaderyardError): void {
@@ -186,8 +248,10 @@ export class Engine implements Watcher {
 
   /** Once: every later frame would say the same. */
   gpuError(error: ShaderyardError): void {
-    if (this.#reported) return;
-    this.#reported = error.message;
+    if (this.fault) return;
+    this.fault = error;
     this.#host.emit("error", error);
   }
 }
+
+const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));

@@ -102,23 +102,43 @@ async function inflate(base64url: string): Promise<string> {
   if (base64url.length > MAX_SCENE_BYTES * 1.5) throw tooLarge();
   const binary = atob(base64url.replaceAll("-", "+").replaceAll("_", "/"));
   let read = 0;
-  let inflated = 0;
   const slices = new ReadableStream<BufferSource>({
     pull(stream) {
       if (read >= binary.length) return stream.close();
       stream.enqueue(Uint8Array.from(binary.slice(read, (read += INFLATE_SLICE)), (char) => char.charCodeAt(0)));
     },
   });
-  const reader = slices.pipeThrough(new DecompressionStream("deflate")).getReader();
+  return readText(slices.pipeThrough(new DecompressionStream("deflate")));
+}
+
+/** Stops reading at the limit. */
+async function readText(stream: ReadableStream<Uint8Array<ArrayBuffer>>): Promise<string> {
+  const reader = stream.getReader();
   const chunks: BlobPart[] = [];
+  let length = 0;
   for (let next = await reader.read(); !next.done; next = await reader.read()) {
     chunks.push(next.value);
-    if ((inflated += next.value.length) > MAX_SCENE_BYTES) {
+    if ((length += next.value.length) > MAX_SCENE_BYTES) {
       await reader.cancel();
       throw tooLarge();
     }
   }
   return new Blob(chunks).text();
+}
+
+/** The scene file at `url`. The models and images that it names are relative to it, as a glTF's side files are. */
+export async function fetchScene(url: string, signal?: AbortSignal): Promise<Scene> {
+  const failure = (cause: string) =>
+    new ShaderyardError("asset", `The scene file ${url} could not be fetched (${cause}). Check its address and CORS.`);
+  const response = await fetch(url, { signal }).catch((error: Error) => Promise.reject(failure(error.message)));
+  if (!response.ok || !response.body) throw failure(`HTTP ${response.status}`);
+  const scene = parseScene(await readText(response.body));
+  for (const { owner, key, value } of slots(scene)) {
+    // No built-in name, choice or colour has a dot or a slash.
+    const isRelative = /[./]/.test(value) && !URL.canParse(value) && URL.canParse(value, response.url);
+    if (isRelative) owner[key] = new URL(value, response.url).href;
+  }
+  return scene;
 }
 
 /** The document in a scene file's text. */

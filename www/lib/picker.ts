@@ -28,22 +28,27 @@ export class Picker {
   /** What the GPU finds at a point, as the words that the core's `hit`, `hover` and `click` take. */
   async read(point: Point): Promise<number[]> {
     const engine = this.#engine;
-    const { device } = await engine.connected;
-    const { session } = engine;
-    engine.measure();
-    const [width, height] = engine.surface.size;
-    if (!(point[0] >= 0 && point[1] >= 0 && point[0] <= width && point[1] <= height)) return [];
-    const buffer = session.use((core) => (core.advance(0, 0, engine.paused), core.pick(...point)));
-    try {
-      await buffer.mapAsync(GPUMapMode.READ);
-      if (session === engine.session) return [...new Uint32Array(buffer.getMappedRange())];
-    } catch {
-      // Mapping fails only with the device. The next one is asked again.
-      await device.lost;
-    } finally {
-      buffer.destroy();
-    }
-    return this.read(point);
+    let { session } = engine;
+    const words = await engine.surely(async () => {
+      session = engine.session;
+      engine.measure();
+      const [width, height] = engine.surface.size;
+      if (!(point[0] >= 0 && point[1] >= 0 && point[0] <= width && point[1] <= height)) return [];
+      const buffer = session.use((core) => (core.advance(0, 0, engine.paused), core.pick(...point)));
+      try {
+        await buffer.mapAsync(GPUMapMode.READ);
+        return [...new Uint32Array(buffer.getMappedRange())];
+      } finally {
+        buffer.destroy();
+      }
+    });
+    return session === engine.session ? words : this.read(point);
+  }
+
+  /** Hovers over [object, part] in the pointer's place. `null` ends that, unless the pointer has taken over. */
+  point(place: unknown[] | null): void {
+    if (place) this.#pointer = null;
+    if (!this.#pointer) this.#apply("hover", place ?? []);
   }
 
   /** The pointer is at a point, or has left. */

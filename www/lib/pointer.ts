@@ -2,38 +2,53 @@
 import type { Engine } from "./engine.ts";
 import type { Picker } from "./picker.ts";
 import type { ViewSettings } from "./types.ts";
+import type { View } from "./view.ts";
 
 /** CSS pixels that a press may wander and still be a click. A finger gets twice as many. */
 const CLICK_SLOP = 5;
 const ZOOM_PER_WHEEL_PIXEL = 0.0012;
 
 type Point = [x: number, y: number];
-type Movement = { orbit?: Point; pan?: Point; zoom?: number };
+/** In heights of the view; `zoom` is the logarithm of the change in distance. */
+export type Movement = { orbit?: Point; pan?: Point; zoom?: number };
 
-export function listen(
-  canvas: HTMLCanvasElement,
-  engine: Engine,
-  picker: Picker,
-  controls: () => ViewSettings["controls"],
-  signal: AbortSignal,
-): void {
+/** What the pointer and the keyboard act on. */
+export class Steering {
+  readonly view: View;
+  readonly engine: Engine;
+  readonly picker: Picker;
+  controls: ViewSettings["controls"];
+
+  constructor(view: View, engine: Engine, picker: Picker) {
+    this.view = view;
+    this.engine = engine;
+    this.picker = picker;
+  }
+
+  allows(kind: keyof Movement): boolean {
+    const setting = this.controls ?? true;
+    return setting === true || (setting && setting[kind] !== false);
+  }
+
+  /** Moves the camera, as far as the controls allow. */
+  move({ orbit = [0, 0], pan = [0, 0], zoom = 0 }: Movement, held: boolean): void {
+    const [turns, pans, zooms] = (["orbit", "pan", "zoom"] as const).map((kind) => +this.allows(kind));
+    this.engine.session.use((core) =>
+      core.gesture(orbit[0] * turns, orbit[1] * turns, pan[0] * pans, pan[1] * pans, zoom * zooms, held),
+    );
+    this.engine.invalidate();
+  }
+}
+
+export function listenToPointer(canvas: HTMLCanvasElement, steering: Steering, signal: AbortSignal): void {
+  const { engine, picker } = steering;
   const down = new Map<number, Point>();
   let pressedAt: Point | undefined;
   let dragging = false;
   /** Pressed since the pointer came over the canvas: the visitor means to use it, so the wheel may zoom. */
   let engaged = false;
 
-  const allows = (kind: keyof Movement) => {
-    const setting = controls() ?? true;
-    return setting === true || (setting && setting[kind] !== false);
-  };
-  const move = ({ orbit = [0, 0], pan = [0, 0], zoom = 0 }: Movement) => {
-    const scaled = (kind: keyof Movement, by: Point) =>
-      by.map((px) => (allows(kind) ? px / engine.surface.size[1] : 0));
-    const [orbitX, orbitY, panX, panY] = [...scaled("orbit", orbit), ...scaled("pan", pan)];
-    engine.session.use((core) => core.gesture(orbitX, orbitY, panX, panY, allows("zoom") ? zoom : 0, down.size > 0));
-    engine.invalidate();
-  };
+  const move = (movement: Movement) => steering.move(movement, down.size > 0);
   // Offsets are in the canvas's own space, whatever CSS transforms it is under.
   const place = (event: MouseEvent): Point => {
     const { paddingLeft, paddingTop } = getComputedStyle(canvas);
@@ -57,7 +72,8 @@ export function listen(
     dragging ||= gap(point, pressedAt!) > CLICK_SLOP * (event.pointerType === "touch" ? 2 : 1);
     if (!dragging) return;
     down.set(event.pointerId, point);
-    const step: Point = [point[0] - before[0], point[1] - before[1]];
+    const [, height] = engine.surface.size;
+    const step: Point = [(point[0] - before[0]) / height, (point[1] - before[1]) / height];
     const other = [...down].find(([id]) => id !== event.pointerId)?.[1];
     if (other)
       move({ pan: [step[0] / 2, step[1] / 2], zoom: Math.log((gap(before, other) + 1) / (gap(point, other) + 1)) });
@@ -79,13 +95,14 @@ export function listen(
   });
   on("wheel", (event) => {
     // A trackpad's pinch comes with ctrlKey. A page that gives the canvas all touches means it to have the wheel too.
-    if (!allows("zoom") || !(engaged || event.ctrlKey || getComputedStyle(canvas).touchAction === "none")) return;
+    const isMeant = engaged || event.ctrlKey || getComputedStyle(canvas).touchAction === "none";
+    if (!isMeant || !steering.allows("zoom")) return;
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode ? 30 : 1) * (event.ctrlKey ? 6 : 1);
     move({ zoom: Math.max(-200, Math.min(200, pixels)) * ZOOM_PER_WHEEL_PIXEL });
   });
   on("contextmenu", (event) => {
-    if (allows("pan")) event.preventDefault();
+    if (steering.allows("pan")) event.preventDefault();
   });
 }
 

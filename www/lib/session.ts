@@ -11,7 +11,7 @@ export interface SessionHost {
   /** What `addAsset` has decoded, by name. */
   assets: Map<string, Decoded>;
   allowOrigin: MountOptions["allowOrigin"];
-  device(): Promise<GPUDevice>;
+  withDevice(work: (device: GPUDevice) => Promise<void>): Promise<void>;
   emit(type: string, detail: unknown): void;
   /** The picture has changed. */
   invalidate(): void;
@@ -171,8 +171,8 @@ export class Session {
   }
 
   async #compile(trial: Trial): Promise<void> {
-    const [{ compile }, device] = await Promise.all([import("./compile.ts"), this.#host.device()]);
-    await compile(device, trial);
+    const { compile } = await import("./compile.ts");
+    await this.#host.withDevice((device) => compile(device, trial));
     if (this.#disposed) return;
     this.ask("compiled", trial.id, trial.ticket);
     this.#host.invalidate();

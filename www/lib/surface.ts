@@ -8,7 +8,7 @@ export type Canvas = HTMLCanvasElement | OffscreenCanvas;
 export const MAX_SIDE = 8192;
 
 /** React's StrictMode mounts a canvas twice, and the first teardown must leave the second alone. */
-const claims = new WeakMap<Canvas, { count: number; restore(): void }>();
+const claims = new WeakMap<Canvas, { count: number; restore(): void; touchIsOurs: boolean }>();
 
 export function configure(canvas: Canvas, { device, format }: Connection): GPUCanvasContext {
   const context = canvas.getContext("webgpu") as GPUCanvasContext | null;
@@ -25,14 +25,12 @@ export function configure(canvas: Canvas, { device, format }: Connection): GPUCa
 /** Keeps the layout from following the drawing buffer, which would double an unstyled canvas for ever. */
 function pin(canvas: HTMLCanvasElement): () => void {
   const { width, height, style } = canvas;
-  const { contain, containIntrinsicSize, aspectRatio, touchAction } = style;
+  const { contain, containIntrinsicSize, aspectRatio } = style;
   const computed = getComputedStyle(canvas);
   if (/^(auto|$)/.test(computed.aspectRatio)) style.aspectRatio = `${width} / ${height}`;
-  // A vertical swipe scrolls the page, unless the page's own style says otherwise.
-  if (/^(auto|$)/.test(computed.touchAction)) style.touchAction = "pan-y";
   Object.assign(style, { contain: "size", containIntrinsicSize: `${width}px ${height}px` });
   return () => {
-    Object.assign(style, { contain, containIntrinsicSize, aspectRatio, touchAction });
+    Object.assign(style, { contain, containIntrinsicSize, aspectRatio });
     Object.assign(canvas, { width, height });
   };
 }
@@ -54,7 +52,11 @@ export class Surface {
     this.#stop = stop;
     this.#changed = changed;
     const element = (this.element = "ownerDocument" in canvas ? canvas : undefined);
-    const claim = claims.get(canvas) ?? { count: 0, restore: element ? pin(element) : () => {} };
+    const claim = claims.get(canvas) ?? {
+      count: 0,
+      restore: element ? pin(element) : () => {},
+      touchIsOurs: !!element && /^(auto|$)/.test(getComputedStyle(element).touchAction),
+    };
     claims.set(canvas, claim);
     claim.count++;
     stop.addEventListener("abort", () => {
@@ -62,6 +64,7 @@ export class Surface {
       claims.delete(canvas);
       this.#context?.unconfigure();
       claim.restore();
+      this.#touch("", claim);
     });
     if (element) this.#observe(element);
   }
@@ -74,7 +77,16 @@ export class Surface {
   }
 
   get isVisible(): boolean {
-    return this.#onScreen;
+    return this.#onScreen && !this.element?.ownerDocument.hidden;
+  }
+
+  /** A vertical swipe always scrolls the page, unless the page's own style says otherwise. */
+  takeTouches(wanted: boolean): void {
+    this.#touch(wanted ? "pan-y" : "");
+  }
+
+  #touch(action: string, claim = claims.get(this.canvas)): void {
+    if (claim?.touchIsOurs) this.element!.style.touchAction = action;
   }
 
   /** The drawing buffer's size, at a fraction of full resolution. */
@@ -113,13 +125,15 @@ export class Surface {
   #observe(element: HTMLCanvasElement): void {
     const resizes = new ResizeObserver(() => this.measure());
     const sightings = new IntersectionObserver((entries) => {
+      const wasOnScreen = this.#onScreen;
       this.#onScreen = entries.at(-1)!.isIntersecting;
-      this.#changed();
+      if (!wasOnScreen) this.#changed();
     });
     for (const observer of [resizes, sightings]) {
       observer.observe(element);
       this.#stop.addEventListener("abort", () => observer.disconnect());
     }
+    element.ownerDocument.addEventListener("visibilitychange", this.#changed, { signal: this.#stop });
     const watchRatio = () => {
       const changed = () => (watchRatio(), this.#changed());
       matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", changed, {

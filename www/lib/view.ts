@@ -3,8 +3,9 @@ import type { Decoded } from "./assets/index.ts";
 import { Engine } from "./engine.ts";
 import { ShaderyardError } from "./error.ts";
 import type { BuiltInEffects, Camera } from "./generated/effects.ts";
+import { listenToKeys } from "./keyboard.ts";
 import { Picker } from "./picker.ts";
-import { listen } from "./pointer.ts";
+import { listenToPointer, Steering } from "./pointer.ts";
 import { loadPreset } from "./presets/index.ts";
 import { type Connection, connect } from "./runtime.ts";
 import { Session } from "./session.ts";
@@ -33,13 +34,13 @@ async function readSource({ scene, preset, link }: T.SceneSource): Promise<T.Sce
 export class View extends EventTarget {
   readonly #engine: Engine;
   readonly #picker: Picker;
+  readonly #steering: Steering;
   readonly #life = new AbortController();
   readonly #assets = new Map<string, Decoded>();
   readonly #given = new Map<string, T.AssetSource>();
   /** The latest `addAsset` of each name that is still decoding. */
   readonly #decoding = new Map<string, Promise<unknown>>();
   readonly #allowOrigin: T.MountOptions["allowOrigin"];
-  #controls: T.ViewSettings["controls"];
   #loads = 0;
   #incoming?: Session;
   #loading?: Promise<unknown>;
@@ -53,21 +54,25 @@ export class View extends EventTarget {
     const { signal, assets = {} } = options;
     signal?.throwIfAborted();
     if (!canvas?.getContext) throw new ShaderyardError("unsupported", "mount needs a canvas as its first argument.");
-    const [connection, scene] = await Promise.all([connect(options.wasm), readSource(options)]);
+    const [, scene] = await Promise.all([connect(options.wasm), readSource(options)]);
+    // The device may have been lost while the scene was read.
+    const connection = await connect();
     signal?.throwIfAborted();
     const view = new View(canvas, connection, options);
     const life = view.#life.signal;
     signal?.addEventListener("abort", () => view.dispose(), { signal: life });
     try {
+      view.configure(options);
       await Promise.all(Object.entries(assets).map(([name, source]) => view.addAsset(name, source)));
       await view.#load(Promise.resolve(scene), options.link !== undefined);
       view.#session();
+      if (view.#engine.fault?.code === "limit") throw view.#engine.fault;
     } catch (error) {
       view.dispose();
       throw signal?.aborted ? signal.reason : error;
     }
     const { element } = view.#engine.surface;
-    if (element) listen(element, view.#engine, view.#picker, () => view.#controls, life);
+    if (element) for (const listen of [listenToPointer, listenToKeys]) listen(element, view.#steering, life);
     return view;
   }
 
@@ -80,10 +85,10 @@ export class View extends EventTarget {
       fail: (error) => this.#fail(error),
     });
     this.#picker = new Picker(this.#engine, this, stop);
+    this.#steering = new Steering(this, this.#engine, this.#picker);
     this.#allowOrigin = options.allowOrigin;
     const prefersStill = this.#engine.surface.element && matchMedia("(prefers-reduced-motion: reduce)").matches;
     this.#engine.paused = options.paused ?? !!prefersStill;
-    this.configure(options);
     for (const [type, listener] of Object.entries(options.on ?? {}))
       this.addEventListener(type, listener as EventListener);
   }
@@ -137,7 +142,7 @@ export class View extends EventTarget {
   update(patch: T.ScenePatch): void {
     this.#engine.catchUp();
     const inverse = this.#ask("update", patch, this.#watched);
-    this.#engine.invalidate();
+    this.#engine.retry();
     const change = this.#watched && { patch: fromTape(toTape(patch), 0), inverse, source: "api" };
     this.#session().flush(change ? ["change", change] : undefined);
   }
@@ -170,7 +175,7 @@ export class View extends EventTarget {
       next = this.#incoming = new Session(scene, fromLink, engine.session ? this.time : 0, {
         assets: this.#assets,
         allowOrigin: this.#allowOrigin,
-        device: async () => (await engine.connected).device,
+        withDevice: (work) => engine.surely(({ device }) => work(device)),
         emit: (type, detail) => this.#emit(type, detail),
         invalidate: () => engine.invalidate(),
       });
@@ -322,7 +327,7 @@ export class View extends EventTarget {
 
   /** A PNG of the present moment. */
   async snapshot(options: T.PictureOptions = {}): Promise<Blob> {
-    return this.#engine.capture(options, await this.#engine.connected).convertToBlob();
+    return this.#engine.surely(async (connection) => this.#engine.capture(options, connection).convertToBlob());
   }
 
   /** The present moment on a canvas, which the next capture or snapshot draws over. */
@@ -341,7 +346,9 @@ export class View extends EventTarget {
     if (pixelRatio !== undefined && !(pixelRatio > 0 && pixelRatio < Infinity)) {
       throw new ShaderyardError("invalid-scene", "Expected a number above 0.", "pixelRatio");
     }
-    if ("controls" in settings) this.#controls = settings.controls;
+    if ("controls" in settings) this.#steering.controls = settings.controls;
+    if ("quality" in settings) this.#engine.quality = settings.quality;
+    this.#engine.surface.takeTouches(this.#steering.controls !== false);
     if ("pixelRatio" in settings) this.#engine.surface.pixelRatio = pixelRatio;
     this.#engine.invalidate();
   }
