@@ -57,6 +57,8 @@ export async function buildLib({ quick }) {
     external: [/^react($|\/)/],
     plugins: [filesByUrl()],
     transform: { target: "es2022" },
+    // An entry's "use client" is kept; only one inside a chunk would be lost.
+    onLog: (level, log, handle) => log.code === "MODULE_LEVEL_DIRECTIVE" || handle(level, log),
     preserveEntrySignatures: "allow-extension",
     output: { dir: lib, minify: !quick, chunkFileNames: "[name]-[hash].js" },
   });

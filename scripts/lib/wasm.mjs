@@ -46,7 +46,10 @@ function compile(crate, profile) {
   // Panic messages name source files. Those of the workspace are relative already; the others must not name the machine.
   const registry = join(process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "registry/src");
   const folders = existsSync(registry) ? readdirSync(registry).map((name) => join(registry, name)) : [];
-  const flags = [`--remap-path-prefix=${homedir()}=~`, ...folders.map((folder) => `--remap-path-prefix=${folder}=crates`)];
+  const flags = [
+    `--remap-path-prefix=${homedir()}=~`,
+    ...folders.map((folder) => `--remap-path-prefix=${folder}=crates`),
+  ];
   const unstable = [];
   if (profile === "release" && canShrinkStd()) {
     // A panic then traps at once, and no code that formats its message is left. The quick profile keeps the messages.
@@ -76,5 +79,8 @@ function shrink(wasm, glue) {
   const { imports, exports } = JSON.parse(output("wasm-opt", [wasm, ...passes, minify, "--output", wasm]));
   const names = new Map([...imports.map((entry) => entry.slice(1)), ...exports, ["./core_bg.js", "a"]]);
   const mentions = /(?<=^ +)__wb\w+(?=: )|(?<=\bwasm\.)\w+|\.\/core_bg\.js/gm;
-  writeFileSync(glue, readFileSync(glue, "utf8").replace(mentions, (name) => names.get(name) ?? name));
+  writeFileSync(
+    glue,
+    readFileSync(glue, "utf8").replace(mentions, (name) => names.get(name) ?? name),
+  );
 }

@@ -1,4 +1,4 @@
-// Makes the canvas a stop for keyboards and screen readers, and turns keys into camera moves, steps and picks.
+// Keys on the canvas, as camera moves, steps from object to object, and picks.
 import type { Movement, Steering } from "./pointer.ts";
 import type { Tour } from "./tour.ts";
 
@@ -13,24 +13,11 @@ const ARROWS: Record<string, [number, number]> = {
 const ZOOMS: Record<string, number> = { "+": -0.15, "=": -0.15, "-": 0.15 };
 const STEPS: Record<string, number> = { PageDown: 1, "]": 1, PageUp: -1, "[": -1 };
 
-const ATTRIBUTES = {
-  tabindex: "0",
-  // Screen readers hand their keys on only to an application.
-  role: "application",
-  "aria-label": "3D view",
-  "aria-description": "Arrow keys turn it. Page Down and Page Up step through its objects, Enter picks, Space pauses.",
-};
-
 export function listenToKeys(canvas: HTMLCanvasElement, steering: Steering, signal: AbortSignal): void {
   const { view } = steering;
-  const added = Object.entries(ATTRIBUTES).filter(([name]) => !canvas.hasAttribute(name));
-  for (const [name, value] of added) canvas.setAttribute(name, value);
   // A canvas's children are read out and never drawn.
   const status = canvas.appendChild(Object.assign(document.createElement("span"), { role: "status" }));
-  signal.addEventListener("abort", () => {
-    for (const [name] of added) canvas.removeAttribute(name);
-    status.remove();
-  });
+  signal.addEventListener("abort", () => status.remove());
 
   let tour: Promise<Tour> | undefined;
   const withTour = (act: (tour: Tour) => void) => {

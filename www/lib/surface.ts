@@ -22,14 +22,27 @@ export function configure(canvas: Canvas, { device, format }: Connection): GPUCa
   return context;
 }
 
-/** Keeps the layout from following the drawing buffer, which would double an unstyled canvas for ever. */
-function pin(canvas: HTMLCanvasElement): () => void {
+/** For keyboards and screen readers, where the page has not set its own. */
+const ATTRIBUTES = {
+  tabindex: "0",
+  // Screen readers hand their keys on only to an application.
+  role: "application",
+  "aria-label": "3D view",
+  "aria-description": "Arrows turn. Page Down steps through objects. Enter picks. Space pauses.",
+};
+
+/** Readies a page's canvas, and gives the way back. */
+function adopt(canvas: HTMLCanvasElement): () => void {
+  const added = Object.entries(ATTRIBUTES).filter(([name]) => !canvas.hasAttribute(name));
+  for (const [name, value] of added) canvas.setAttribute(name, value);
+  // The layout must not follow the drawing buffer, which would double an unstyled canvas for ever.
   const { width, height, style } = canvas;
   const { contain, containIntrinsicSize, aspectRatio } = style;
   const computed = getComputedStyle(canvas);
   if (/^(auto|$)/.test(computed.aspectRatio)) style.aspectRatio = `${width} / ${height}`;
   Object.assign(style, { contain: "size", containIntrinsicSize: `${width}px ${height}px` });
   return () => {
+    for (const [name] of added) canvas.removeAttribute(name);
     Object.assign(style, { contain, containIntrinsicSize, aspectRatio });
     Object.assign(canvas, { width, height });
   };
@@ -54,7 +67,7 @@ export class Surface {
     const element = (this.element = "ownerDocument" in canvas ? canvas : undefined);
     const claim = claims.get(canvas) ?? {
       count: 0,
-      restore: element ? pin(element) : () => {},
+      restore: element ? adopt(element) : () => {},
       touchIsOurs: !!element && /^(auto|$)/.test(getComputedStyle(element).touchAction),
     };
     claims.set(canvas, claim);

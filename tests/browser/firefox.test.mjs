@@ -1,0 +1,73 @@
+// All presets, picking and links in Firefox, whose WGSL compiler and WebGPU are another's work than Chromium's.
+import assert from "node:assert/strict";
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import puppeteer from "puppeteer-core";
+import { getPresets } from "../../dist/lib/index.js";
+import { firefoxPath } from "../../scripts/lib/browsers.mjs";
+import { scene as imported } from "../frameworks/project/scene.js";
+import { RED, probe, still } from "./guest.mjs";
+import { BLANK_PAGE, TIMEOUT, mountView, pixels, reportGpuErrors, root, serve } from "./harness.mjs";
+import { bomb, linkOf, mangled } from "./links.mjs";
+
+// On Linux, Mesa's software driver, where it is installed.
+const DRIVERS = "/usr/share/vulkan/icd.d";
+const lavapipe = existsSync(DRIVERS) && readdirSync(DRIVERS).find((name) => name.startsWith("lvp_icd"));
+const browser = await puppeteer.launch({
+  browser: "firefox",
+  executablePath: firefoxPath(),
+  extraPrefsFirefox: { "dom.webgpu.enabled": true, "gfx.webgpu.ignore-blocklist": true },
+  env: { ...process.env, ...(lavapipe && { VK_ICD_FILENAMES: join(DRIVERS, lavapipe) }) },
+  timeout: TIMEOUT,
+  protocolTimeout: TIMEOUT,
+});
+const server = await serve(join(root, "dist"), { routes: { "/": BLANK_PAGE } });
+after(() => (server.close(), browser.close()));
+
+const page = await browser.newPage();
+const errors = [];
+page.on("pageerror", (error) => errors.push(error.message));
+page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+await page.goto(server.url);
+for (const script of [reportGpuErrors, probe]) await page.evaluate(script);
+
+async function assertQuiet() {
+  const told = await page.evaluate(() => events.filter((e) => e.detail instanceof Error).map((e) => e.detail.message));
+  assert.deepEqual([...errors.splice(0), ...told], []);
+}
+
+for (const preset of Object.keys(await getPresets())) {
+  test(`Firefox draws ${preset}`, async () => {
+    await mountView(page, { preset, width: 96, height: 64 });
+    await page.evaluate(() => (view.select(view.objectNames.slice(0, 20)), view.seek(1), view.pick(48, 32)));
+    const picture = await pixels(page);
+    const colours = new Set(new Uint32Array(new Uint8Array(picture.data).buffer));
+    await assertQuiet();
+    assert.ok(colours.size > 200, `only ${colours.size} colours`);
+  });
+}
+
+test("Firefox hovers, picks and selects", async () => {
+  await mountView(page, { scene: still });
+  const { object, point } = await page.evaluate(() => view.pick(64, 64));
+  assert.equal(object, "box");
+  assert.ok(Math.hypot(point[0], point[1], point[2] - 0.5) < 0.02);
+  assert.equal(await page.evaluate(() => view.pick(2, 2)), null);
+  await page.mouse.click(64, 64);
+  await page.evaluate(() => until(() => view.hovered?.object === "box" && view.selection[0] === "box"));
+  await page.mouse.move(300, 300);
+  await page.evaluate(() => until(() => !view.hovered));
+  await assertQuiet();
+});
+
+test("Firefox writes and opens links, with an imported model, and refuses broken ones", async () => {
+  await mountView(page, { link: await page.evaluate((scene) => shaderyard.encodeLink(scene), imported) });
+  assert.deepEqual((await pixels(page)).at(64, 64), RED);
+  const decode = (links) => Promise.all(links.map((link) => shaderyard.decodeLink(link).catch(({ code }) => code)));
+  const link = linkOf(still);
+  for (const scene of await page.evaluate(decode, mangled(link))) assert.deepEqual(scene, still);
+  const broken = [link.slice(0, -3), link.slice(0, 60), bomb()];
+  assert.deepEqual(await page.evaluate(decode, broken), ["invalid-link", "invalid-link", "limit"]);
+  await assertQuiet();
+});
