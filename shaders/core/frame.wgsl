@@ -96,9 +96,9 @@ fn scene_color(pixel: vec2f) -> vec4f {
 
 // Where to read the scene for a displaced look through a surface: never off screen, never at something in front.
 fn scene_pixel(pixel: vec2f, offset: vec2f, depth: f32) -> vec2f {
-    // The offset shrinks toward each edge, where clamping would smear.
+    // The offset shrinks toward each edge, where clamping would smear, and so magnifies it twice at most.
     let room = min(pixel, frame.size - pixel) - 0.5;
-    let moved = pixel + offset * room / (room + abs(offset) + 1e-6);
+    let moved = pixel + offset * room * inverseSqrt(room * room + 4.0 * offset * offset + 1e-6);
     let nearest = textureGather(0, grabbed_depth, exact_sampler, moved / frame.size);
     return select(pixel, moved, all(nearest > vec4f(depth)));
 }

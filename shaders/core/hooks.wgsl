@@ -89,10 +89,31 @@ fn ease_finish(color: ptr<function, vec4f>, before: vec4f, weight: f32) {
     *color = mix(before, *color, weight);
 }
 
+fn material() -> material_Params {
+    return material_load(record + ROW_MATERIAL);
+}
+
+// The base colour and the map's alpha, at any coordinates.
+fn base_at(s: Surface, uv: vec2f) -> vec4f {
+    return material_sample_map(uv) * vec4f(material().color * s.mesh_color, 1);
+}
+
+fn emission_at(uv: vec2f) -> vec3f {
+    return material_sample_emissiveMap(uv).rgb * material().emissive * material().emissiveStrength;
+}
+
+// The normal map as slopes along u and up the image.
+fn slopes_at(uv: vec2f) -> vec2f {
+    let normal = material_sample_normalMap(uv).xyz * 2.0 - 1.0;
+    return -normal.xy * material().normalScale / max(normal.z, 0.1);
+}
+
 // For `scene_pixel`: the depth of the surface's plane `offset` pixels away, or its depth here if that is greater.
 // What stands above water can be farther off than the point being drawn, and must still count as in front.
 fn depth_beside(s: Surface, offset: vec2f) -> f32 {
-    let lean = dot(s.mesh_normal, frame.right * offset.x - frame.up * offset.y) / frame.focal;
+    let slope = vec2f(dot(s.mesh_normal, frame.right), -dot(s.mesh_normal, frame.up));
+    // A filtered read reaches a pixel and a half farther.
+    let lean = dot(slope, offset + sign(slope) * 1.5) / frame.focal;
     let facing = dot(s.mesh_normal, s.view) / dot(s.view, frame.back);
     return view_depth(s.position) / clamp(1.0 - lean / max(facing, 1e-4), 1e-6, 1.0);
 }

@@ -93,10 +93,10 @@ fn image_noise(uv: vec2f) -> vec4f {
 fn ripple_height(uv: vec2f) -> f32 {
     let p = wobbled(uv, 5, 0.07);
     var height = 0.0;
-    for (var wave = 0; wave < 28; wave++) {
+    for (var wave = 0; wave < 44; wave++) {
         let n = f32(wave);
         let crests = round(vec2f(cos(n * 2.4), sin(n * 2.4)) * 3.0 * exp2(n * 0.1));
-        height += (exp(sin(TAU * (dot(p, crests) + random(vec2i(wave, 7)).x))) - 1.27) / pow(length(crests), 1.1);
+        height += (exp(sin(TAU * (dot(p, crests) + random(vec2i(wave, 7)).x))) - 1.27) / pow(length(crests), 1.15);
     }
     return 0.5 + height * 0.19;
 }
@@ -121,9 +121,9 @@ fn image_ripples(uv: vec2f) -> vec4f {
     for (var side = 0; side < 4; side++) {
         heights[side] = ripple_height(beside(uv, side));
     }
-    let slope = 0.5 + slope_of(heights) * 0.024;
+    let slope = 0.5 + slope_of(heights) * 0.025;
     let p = wobbled(wobbled(uv, 7, 0.09), 23, 0.022);
-    let net = net_of(p, 11) * 0.72 + net_of(p, 31) * 0.28 + fbm(uv * 9.0, 9) * 0.4 - 0.2;
+    let net = net_of(p, 13) * 0.64 + net_of(p, 41) * 0.3 + fbm(uv * 9.0, 9) * 0.5 + noise(uv * 120.0, 120) * 0.12 - 0.29;
     return vec4f(net, slope.y, dot(heights, vec4f(0.25)), slope.x);
 }
 

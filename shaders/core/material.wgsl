@@ -42,7 +42,7 @@ struct Params {
     normalMap: Image,
     /// glTF's layout: roughness in G, metallic in B.
     metallicRoughnessMap: Image,
-    /// Unity's layout: metallic in R, smoothness in A.
+    /// Unity's layout: metallic in R, smoothness in A. It replaces `metallicRoughnessMap`.
     metallicSmoothnessMap: Image,
     /// Opacity in R.
     opacityMap: Image,

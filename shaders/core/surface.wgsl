@@ -20,25 +20,6 @@ fn select_record(instance: u32) {
     record = index * RECORD_ROWS;
 }
 
-fn material() -> material_Params {
-    return material_load(record + ROW_MATERIAL);
-}
-
-// The base colour and the map's alpha, at any coordinates.
-fn base_at(s: Surface, uv: vec2f) -> vec4f {
-    return material_sample_map(uv) * vec4f(material().color * s.mesh_color, 1);
-}
-
-fn emission_at(uv: vec2f) -> vec3f {
-    return material_sample_emissiveMap(uv).rgb * material().emissive * material().emissiveStrength;
-}
-
-// The normal map as slopes along u and up the image.
-fn slopes_at(uv: vec2f) -> vec2f {
-    let normal = material_sample_normalMap(uv).xyz * 2.0 - 1.0;
-    return -normal.xy * material().normalScale / max(normal.z, 0.1);
-}
-
 fn placed(index: u32, draw: u32) -> Varyings {
     // A small mesh's indices come in several copies, with the copy's number in the upper bits: instances are dear.
     let header = mesh[0];

@@ -33,8 +33,8 @@ fn surface(s: ptr<function, Surface>, p: Params) {
     let threshold = clamp(smoothstep(0.13, 0.87, raw), 0.001, 0.999);
     let heat = saturate(1.0 - (threshold - amount) / max(min(p.edge, amount), 1e-6));
     s.coverage = min(s.coverage, threshold - amount);
-    s.albedo *= 1.0 - saturate(heat * 3.0);
+    s.albedo *= 1.0 - smoothstep(0.0, 0.4, heat);
     // Past the char, the colour climbs toward white as embers do: its weaker channels come in last.
-    s.emission += pow(p.color + 1e-4, vec3f(2.0 - heat * 1.2)) * (p.glow * heat * heat * heat * heat);
+    s.emission += pow(p.color + 1e-4, vec3f(2.0 - heat * heat * 1.6)) * (p.glow * pow(heat + 1e-6, 6.0));
     s.mask = threshold;
 }

@@ -7,10 +7,10 @@
 
 struct Params {
     /// The colour of deep water.
-    /// @default #005c78
+    /// @default #006680
     color: Color,
     /// How often a metre of water halves what shows through.
-    /// @default 0.9 @range 0 5 @min 0 @unit /m
+    /// @default 1 @range 0 5 @min 0 @unit /m
     density: f32,
     /// Colours what lies in the shallows.
     /// @default #ffffff
@@ -108,7 +108,10 @@ fn surface(s: ptr<function, Surface>, p: Params) {
     var rest = s.position.xz;
     if p.waves > 0.0 {
         rest = to_world(s.local).xz;
-        tilt = swell(rest, length(fwidth(rest)) * 0.7, p).tilt;
+        let grain = length(fwidth(rest)) * 0.7;
+        // Where the waves grow too small to show, a vast copy of the ripples stands in for them.
+        let far = sample_rippleMap(rest / (p.wavelength * 11.0)).ag - 0.5;
+        tilt = swell(rest, grain, p).tilt + vec3f(far.x, 0, far.y) * (min(grain * 25.0 / p.wavelength, 1.5) * p.waves);
     }
     if s.ripple < 0.0 {
         let uv = drifting(rest, p);
@@ -124,9 +127,8 @@ fn surface(s: ptr<function, Surface>, p: Params) {
     s.unlit = true;
 }
 
-// How far a point of a ray lies behind the scene, as a share of its depth. It is given as screen UV and 1 / depth.
-fn behind(point: vec3f) -> f32 {
-    return 1.0 - point.z * textureSampleLevel(grabbed_depth, exact_sampler, point.xy, 0.0).y;
+fn depth_at(uv: vec2f) -> f32 {
+    return textureSampleLevel(grabbed_depth, exact_sampler, uv, 0.0).y;
 }
 
 // What a ray meets, with its certainty in alpha. Screen UV and 1 / depth are both linear along it, so a step is cheap.
@@ -137,27 +139,45 @@ fn mirrored(pixel: vec2f, depth: f32, ray: vec3f) -> vec4f {
     let span = 1.0 / max(max(away * 1.01, -across.y / pixel.y), length(across) * 1.3 / frame.size.y + 1e-3);
     let start = vec3f(pixel / frame.size, 1.0 / depth);
     let stride = vec3f(across / frame.size, -away / depth) * span;
-    var hit = 0.0;
-    for (var i = 7; i > 0; i--) {
-        let at = f32(i * i) / 49.0;
-        hit = select(hit, f32(i) / 7.0, behind(start + stride * at) > 0.0);
+    var near = 0.0;
+    var far = 0.02;
+    // How far the ray is behind the scene at `far`, as a share of its depth.
+    var gap = 0.0;
+    for (var i = 0; i < 10; i++) {
+        let point = start + stride * far;
+        let scene = depth_at(point.xy);
+        gap = 1.0 - point.z * scene;
+        if gap > 0.0 || far == 1.0 {
+            break;
+        }
+        // Steps grow, but stop at the depth of what is seen here, or the tops of things would be stepped over.
+        near = far;
+        far = min(near + clamp(gap / (scene * min(stride.z, -1e-12)) + 0.004, 0.02, near * 0.5 + 0.04), 1.0);
     }
-    if hit == 0.0 {
+    if gap <= 0.0 {
         return vec4f(0);
     }
-    var gap = 1.0;
-    for (var back = 1.0 / 14.0; back > 0.005; back *= 0.5) {
-        let found = behind(start + stride * ((hit - back) * (hit - back)));
+    for (var i = 0; i < 4; i++) {
+        let middle = (near + far) * 0.5;
+        let point = start + stride * middle;
+        let found = 1.0 - point.z * depth_at(point.xy);
         if found > 0.0 {
-            hit -= back;
+            far = middle;
             gap = found;
+        } else {
+            near = middle;
         }
     }
-    let end = start + stride * (hit * hit);
+    let end = start.xy + stride.xy * far;
+    let room = min(end, 1.0 - end);
     // A ray that passed well behind something has not met it.
-    let met = saturate(2.0 - min(gap, behind(end)) / (0.015 + 0.06 * hit));
-    let room = min(end.xy, 1.0 - end.xy);
-    return scene_color(end.xy * frame.size) * (met * saturate(min(min(room.x, room.y) * 30.0, 10.0 - 10.0 * hit)));
+    let met = saturate(2.0 - gap / (0.02 + 0.08 * far));
+    return scene_color(end * frame.size) * (met * saturate(min(min(room.x, room.y) * 30.0, 6.0 - 6.0 * far)));
+}
+
+// max(x, 0), rounded off. At a slant, ripples show only the sides that lean toward the eye.
+fn leaning(x: f32) -> f32 {
+    return 0.5 * (x + sqrt(x * x + 0.05));
 }
 
 fn finish(color: ptr<function, vec4f>, s: Surface, p: Params) {
@@ -185,40 +205,41 @@ fn finish(color: ptr<function, vec4f>, s: Surface, p: Params) {
         gain *= 1.0 + (net * 4.0 - 0.4) * p.caustics * sun * saturate(through * 2.5) * saturate(frame.sun.y * 3.0);
     }
     // Light shines through thin crests.
-    let body = p.color * light * (1.0 + max(s.mask, -0.3) * vec3f(1.5, 3.0, 2.0));
+    let body = p.color * light * (1.0 + max(s.mask, -0.4) * 1.2 + max(s.mask, 0.0) * vec3f(1, 2, 1));
     var water = mix(vec4f(body, 1), scene_color(pixel) * vec4f(gain, 1), clear);
 
     // Far water fades into the air, but not so far as to lose the horizon. The scene behind it has faded already.
-    let air = (1.0 - air_clarity(s.position)) * (1.0 - clear) * 0.45;
+    let air = (1.0 - air_clarity(s.position)) * (1.0 - clear) * 0.35;
     var mirror = frame.horizon * air;
     var share = air;
     var things = vec4f(0);
     var sparkle = 0.0;
     if p.reflection > 0.0 {
-        let facing = saturate(dot(s.normal, s.view));
+        let facing = dot(s.normal, s.view);
         let ray = s.normal * (2.0 * facing) - s.view;
         // Things are mirrored in a calmer surface than the sky is, or they break up into specks.
         things = mirrored(s.pixel, depth, mix(reflect(-s.view, s.mesh_normal), ray, 0.16));
-        // Fuller than Fresnel's curve, since a screen's sky is no brighter than the bed. It stops short of 1, and the
-        // ray is lifted, because far ripples show only the sides that lean toward the eye.
-        let edge = (1.0 - facing) * (1.0 - facing);
-        let fresnel = saturate((0.025 + 0.3 * things.a + 0.7 * edge * edge) * p.reflection) * wet * (1.0 - air);
+        // Fuller than Fresnel's curve, and more swayed by ripples, since a screen's sky is no brighter than the bed.
+        let edge = saturate(1.0 - leaning(facing + dot(bend, s.view) * facing * 1.5));
+        let fresnel = saturate((0.02 + 0.3 * things.a + 0.72 * edge * edge * edge * edge) * p.reflection) * wet * (1.0 - air);
         things *= fresnel;
-        mirror += sky(vec3f(ray.x, abs(ray.y) + 0.05, ray.z), 0.0) * (fresnel - things.a);
+        mirror += sky(vec3f(ray.x, leaning(ray.y), ray.z), 0.0) * (fresnel - things.a);
         share += fresnel - things.a;
         // The sun's image widens with distance, where a pixel holds many ripples.
-        let width = 0.0012 + min(0.03 / pixels, 0.012);
+        let width = 0.0007 + min(0.03 / pixels, 0.012);
         let near_sun = width / (width + max(1.0 - dot(ray, frame.sun), 0.0));
-        sparkle = near_sun * near_sun * (fresnel - things.a) * sun * 0.03 / width;
+        sparkle = near_sun * near_sun * (fresnel - things.a) * sun * 0.025 / width;
     }
     water = water * (1.0 - share - things.a) + things + vec4f(tone_map(mirror / max(share, 1e-6)), 1) * share;
     water += vec4f(frame.sun_color * sparkle, 0);
 
     // Foam is solid where it gathers, and opens into lace as it thins.
     let shore = 1.0 - straight * max(dot(s.view, s.mesh_normal), 0.2) / max(p.foam, 1e-6);
-    let gathered = max(shore, (s.mask - 0.2) * 2.2);
+    let gathered = max(shore, (s.mask - 0.17) * 2.4);
     if p.foam > 0.0 && gathered > 0.0 {
-        let froth = smoothstep(0.72, 1.1, gathered * 0.85 + s.ripple * 0.8) * min(gathered * 3.0, 0.9) * wet;
+        let lapping = sin(shore * 7.0 - TAU * wrap(p.speed, 0.3) + s.position.x + s.position.z) * saturate(shore);
+        let lace = smoothstep(0.62, 1.15, gathered * 0.65 + s.ripple * 0.9 + lapping * 0.12);
+        let froth = (lace * 0.85 + 0.08) * min(gathered * 2.5, 1.0) * saturate(straight * 20.0 + s.ripple - 0.8) * wet;
         let white = frame.ambient_above * 1.1 + frame.sun_color * (sun * (0.15 + 0.35 * frame.sun.y));
         water = mix(water, vec4f(min(white, vec3f(1)), 1), froth * (1.0 - air));
     }

@@ -65,6 +65,10 @@ impl Renderer {
         let encoder = self.gpu.raw.create_command_encoder();
         self.residents.sync(&self.gpu, &encoder, batches);
         self.targets.resize(&self.gpu, size);
+        if self.targets.grabs[0].is_some() && !batches.iter().any(|entry| entry.1.look.reads_depth()) {
+            (self.targets.grabs, self.targets.grabbed_depth) = Default::default();
+            self.targets.rebind();
+        }
         self.targets.set_camera(&self.gpu, Camera::Main, &frame.uniform);
         self.targets.set_listed(&self.gpu, std::mem::take(&mut frame.listed));
         let picture = if is_transparent {

@@ -111,7 +111,12 @@ impl Dresser<'_> {
         if set.has("emissiveMap") {
             inherited.merge(&Json::map([("emissive", "fff".into())]));
         }
-        let effect = &self.scene.catalogue.material;
+        // With one of the two layouts, every other slot of every built-in effect can be filled at once.
+        let mut set = set.clone();
+        if set.get("metallicSmoothnessMap").text().is_some_and(|source| source != "none") {
+            set.merge(&Json::map([("metallicRoughnessMap", Json::Null)]));
+        }
+        let (effect, set) = (&self.scene.catalogue.material, &set);
         let values = Values { effect, set, inherited: &inherited };
         self.wear(outfit, "material", effect, values, asset);
 

@@ -182,7 +182,15 @@ impl Stage {
 
     /// Frames the objects, for the camera's values that the document leaves out.
     pub fn frame_objects(&mut self, aspect: f32) {
-        let bounds = self.refresh();
+        self.refresh();
+        let mut bounds = crate::model::Bounds::EMPTY;
+        for actor in &self.actors {
+            for (_, piece) in actor.pieces() {
+                // A billboard or an endless sea reaches far beyond what is worth framing.
+                let own = piece.bounds.transformed(&actor.transform);
+                bounds = bounds.union(own.grown(piece.reach.min(own.radius() * 0.5)));
+            }
+        }
         self.camera.frame(&self.scene.catalogue.camera, self.scene.settings.get("camera"), bounds, aspect);
     }
 

@@ -2,8 +2,10 @@ import type { Scene } from "../types.ts";
 import { prop } from "./prop.ts";
 
 export default {
-  camera: { target: [0, 0.8, 0], yaw: 20, pitch: 12, distance: 4.4 },
-  sun: { azimuth: -140, elevation: -3 },
+  camera: { target: [0, 0.8, 0], yaw: 20, pitch: 12, distance: 4 },
+  background: "#0a0f20",
+  // The sun is the only light, so a low orange one stands in for the fire, and the ground glows by itself.
+  sun: { azimuth: 20, elevation: 9, color: "#ffa868", intensity: 0.5, ambient: 0.14, shadows: false },
   objects: {
     flames: {
       model: "quad",
@@ -22,7 +24,6 @@ export default {
       model: "logs",
       parts: { logs: { material: { emissive: "#5a1c04" } }, stones: { material: { emissive: "#54280e" } } },
     },
-    // There is no light but the sun's, so the ground glows by itself.
     clearing: {
       model: "plane",
       position: [0, 0.01, 0],
@@ -30,8 +31,8 @@ export default {
       material: { color: "#3c4a28", emissive: "#ff8430", emissiveMap: "glow", emissiveStrength: 0.55, roughness: 1 },
     },
     ground: { model: "plane", scale: 300, material: { color: "#3c4a28", roughness: 1 } },
-    crate: { ...prop("crate", 1.7, 0, -1), material: { emissive: "#2a1204" } },
-    rock: { ...prop("rock", -2, -0.1, -0.2), material: { emissive: "#2a1408" } },
+    crate: { ...prop("crate", 1.7, 0, -1) },
+    rock: { ...prop("rock", -2, -0.1, -0.2) },
     pine1: prop("pine", -5.4, 0, -4.4, 1.1),
     pine2: prop("pine", -5, 0, -9.4, 1.3),
     pine3: prop("pine", 1.6, 0, -7, 1.2),

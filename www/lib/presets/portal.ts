@@ -21,13 +21,13 @@ const ring = Array.from({ length: STONES }, (_, index): [string, SceneObject] =>
 
 export default {
   camera: { target: [0, 1.2, 0], yaw: 22, pitch: 7, distance: 8.8 },
-  sun: { azimuth: -60, elevation: -1 },
+  sun: { azimuth: -60, elevation: 1, ambient: 0.8 },
   objects: {
     portal: {
       model: "quad",
       position: [0, 2, 0],
       scale: [3.2, 3.2, 1],
-      material: { color: "#3a10a0", emissive: "#6858ff", emissiveMap: "glow", emissiveStrength: 6, unlit: true },
+      material: { color: "#4808b0", emissive: "#5878ff", emissiveMap: "glow", emissiveStrength: 5, unlit: true },
       effects: { warp: { mode: "swirl", strength: 0.7, speed: 0.9 } },
     },
     ...Object.fromEntries(ring),

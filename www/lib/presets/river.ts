@@ -2,7 +2,7 @@ import type { Scene } from "../types.ts";
 import { prop } from "./prop.ts";
 
 export default {
-  camera: { target: [0, 0.3, 0], yaw: 40, pitch: 15, distance: 8.5 },
+  camera: { target: [0, 0.5, 0], yaw: 40, pitch: 15, distance: 8.5 },
   sun: { azimuth: -118, elevation: 33 },
   objects: {
     river: {
@@ -24,6 +24,7 @@ export default {
     },
     valley: {
       model: "valley",
+      material: { map: "sand", tiling: [16, 16] },
       scale: 40,
       effects: { grass: { mask: "banks", density: 170, width: 0.022, height: 0.34, heightRandom: 0.16 } },
     },
@@ -36,6 +37,10 @@ export default {
     tree2: prop("tree", 0.6, 0.1, -6.5, 1),
     pine1: prop("pine", -8.4, 0.1, -4.4, 1.1),
     pine2: prop("pine", -9.4, 0.1, -8.4, 1.3),
+    hills: { model: "terrain", position: [-70, -1, -90], rotation: [0, 40, 0], scale: [320, 420, 170] },
+    rock5: prop("rock", 2.6, -0.3, -13.5, 3.4),
+    pine4: prop("pine", 4.4, 0.1, -10.5, 1),
+    pine5: prop("pine", -15, 0.3, -3, 1.2),
     pine3: prop("pine", -1, 0.1, -11, 1.2),
   },
 } satisfies Scene;
