@@ -143,16 +143,16 @@ fn mirrored(pixel: vec2f, depth: f32, ray: vec3f) -> vec4f {
     var far = 0.02;
     // How far the ray is behind the scene at `far`, as a share of its depth.
     var gap = 0.0;
-    for (var i = 0; i < 10; i++) {
+    for (var i = 0; i < 12; i++) {
         let point = start + stride * far;
         let scene = depth_at(point.xy);
         gap = 1.0 - point.z * scene;
         if gap > 0.0 || far == 1.0 {
             break;
         }
-        // Steps grow, but stop at the depth of what is seen here, or the tops of things would be stepped over.
+        // Steps grow, but slow down near the depth of what is seen here, or the tops of things would be stepped over.
         near = far;
-        far = min(near + clamp(gap / (scene * min(stride.z, -1e-12)) + 0.004, 0.02, near * 0.5 + 0.04), 1.0);
+        far = min(near + clamp(0.6 * gap / (scene * min(stride.z, -1e-12)), 0.03, near * 0.5 + 0.04), 1.0);
     }
     if gap <= 0.0 {
         return vec4f(0);
@@ -192,7 +192,8 @@ fn finish(color: ptr<function, vec4f>, s: Surface, p: Params) {
     let pixel = scene_pixel(s.pixel, offset, depth_beside(s, offset));
     let through = max(scene_depth(pixel) - depth, 0.0) * slant;
     let clear = exp2(-p.density * through);
-    let sun = shadow_sample(s.position + bend * 0.4, s.mesh_normal);
+    // Shadows waver with the ripples, unless the water would then shade itself.
+    let sun = shadow_sample(s.position + bend * select(0.4, 0.0, p.castShadow), s.normal);
     let light = frame.daylight * (0.7 + 0.3 * sun);
     let wet = saturate(straight * 16.0);
 

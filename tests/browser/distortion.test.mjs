@@ -161,7 +161,7 @@ const SHAPE_CHANGERS = {
 for (const [name, effects] of Object.entries(SHAPE_CHANGERS)) {
   test(`${name} are the same in the picture, a pick, the outline and the shadow`, async (t) => {
     // The camera looks along the sun's rays, so the subject covers exactly its shadow.
-    const camera = { target: [0, 6, 0], yaw: 0, pitch: 45, distance: 200, fov: 1.3 };
+    const camera = { target: [0, 6, 0], yaw: 0, pitch: 45, distance: 2000, fov: 0.13 };
     const subject = { model: "plane", position: [0, 6, 0], scale: 3, material: flat("#00f"), effects };
     const floor = { model: "plane", scale: 20, pickable: false, material: { color: "#f00", roughness: 1 } };
     const page = await open(t, { camera, sun: { azimuth: 0, elevation: 45 }, objects: { subject, floor } });
@@ -172,7 +172,7 @@ for (const [name, effects] of Object.entries(SHAPE_CHANGERS)) {
     const earlier = await pixels(page);
 
     // Only time passes, which must be enough to redraw the shadow.
-    await after(page, { camera: { target: [0, 0, -6], yaw: 90, pitch: 89, fov: 1.8 } });
+    await after(page, { camera: { target: [0, 0, -6], yaw: 90, pitch: 89, fov: 0.18 } });
     await page.evaluate(() => view.step(0.8));
     const [shadows, onFloor] = [await pixels(page), await project()];
     const picture = await after(page, { camera });
@@ -184,7 +184,7 @@ for (const [name, effects] of Object.entries(SHAPE_CHANGERS)) {
     const lit = shadows.at(1, 1)[0];
     const wrong = onSubject.filter(({ x, y }, index) => {
       const point = [x, y].map(Math.floor);
-      return isPlain(point) && covered(point) !== shadows.at(onFloor[index].x, onFloor[index].y)[0] < lit * 0.85;
+      return isPlain(point) && covered(point) !== shadows.at(onFloor[index].x, onFloor[index].y)[0] < lit * 0.8;
     });
     assert.ok(wrong.length <= 8, `${wrong.length} spots of the shadow differ`);
 
