@@ -34,7 +34,7 @@ fn stack(catalogue: &Catalogue, effects: &[Rc<Effect>], image: ImageState) -> St
         ..Traits::default()
     };
     let images = effects.iter().flat_map(|effect| effect.images()).map(|_| image).collect();
-    Stack { effects, images, traits }
+    Stack { effects, images, traits, ..Stack::default() }
 }
 
 fn validate_stack(stack: &Stack) {
@@ -73,6 +73,16 @@ fn each_effect_stacks_with_its_own_copy() {
     let catalogue = Catalogue::default();
     for effect in of_kind(&catalogue, &[Kind::Surface]) {
         validate_stack(&stack(&catalogue, &[effect.clone(), effect], FILLED));
+    }
+}
+
+#[test]
+fn solid_effects_shade_vertices_too() {
+    let catalogue = Catalogue::default();
+    let mut effects = of_kind(&catalogue, &[Kind::Surface]);
+    effects.retain(|effect| !effect.reads_depth && !effect.cuts);
+    for image in [EMPTY, FILLED] {
+        validate("specks", &frame::surface_shader(&Stack { specks: true, ..stack(&catalogue, &effects, image) }));
     }
 }
 

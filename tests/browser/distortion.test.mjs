@@ -184,9 +184,10 @@ for (const [name, effects] of Object.entries(SHAPE_CHANGERS)) {
     const lit = shadows.at(1, 1)[0];
     const wrong = onSubject.filter(({ x, y }, index) => {
       const point = [x, y].map(Math.floor);
-      return isPlain(point) && covered(point) !== shadows.at(onFloor[index].x, onFloor[index].y)[0] < lit * 0.8;
+      // Two pixels from an edge, past the blur of the shadow.
+      return isPlain(point, 2) && covered(point) !== shadows.at(onFloor[index].x, onFloor[index].y)[0] < lit * 0.8;
     });
-    assert.ok(wrong.length <= 8, `${wrong.length} spots of the shadow differ`);
+    assert.ok(wrong.length <= 2, `${wrong.length} spots of the shadow differ`);
 
     const probes = changed.filter((_, index) => index % Math.ceil(changed.length / 16) === 0);
     for (const [x, y] of probes) {
