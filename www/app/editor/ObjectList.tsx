@@ -82,7 +82,6 @@ export function ObjectList(): JSX.Element {
               key={name}
               id={`object-${first + offset}`}
               role="option"
-              aria-label={name}
               aria-selected={name === current}
               aria-posinset={first + offset + 1}
               aria-setsize={names.length}
