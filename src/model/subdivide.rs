@@ -2,11 +2,13 @@ use super::{Mesh, Vertex};
 
 /// A plane becomes a grid of 128 × 128 cells, which is enough for waves.
 const MOST_TRIANGLES: usize = 1 << 15;
+/// A model of many parts shares this many among them.
+const MOST_IN_A_MODEL: usize = 1 << 18;
 
 impl Mesh {
     /// The same surface in smaller triangles, for effects that move vertices. None where it is fine enough, or rigged.
-    pub fn subdivided(&self) -> Option<Mesh> {
-        let cuts = (MOST_TRIANGLES / self.triangles().max(1)).isqrt() as u32;
+    pub fn subdivided(&self, parts: usize) -> Option<Mesh> {
+        let cuts = (MOST_TRIANGLES.min(MOST_IN_A_MODEL / parts) / self.triangles().max(1)).isqrt() as u32;
         if cuts < 2 || self.rig.is_some() {
             return None;
         }

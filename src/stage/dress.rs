@@ -204,7 +204,8 @@ impl Dresser<'_> {
         }
 
         let look = &mut outfit.look;
-        let fine = subdivide.then(|| asset.facts[index].fine.get_or_init(|| primitive.mesh.subdivided().map(Rc::new)));
+        let fine = subdivide
+            .then(|| asset.facts[index].fine.get_or_init(|| primitive.mesh.subdivided(asset.facts.len()).map(Rc::new)));
         look.mesh = fine.and_then(Option::as_ref).unwrap_or(&primitive.mesh).clone();
         look.poses = asset.model.poses.clone();
         look.sampling = primitive.sampling;

@@ -36,8 +36,12 @@ function lazyWasm(url: () => URL): () => Promise<WebAssembly.Module> {
   let compiled: Promise<WebAssembly.Module> | undefined;
   return () =>
     (compiled ??= fetch(url())
-      .then((response) => response.arrayBuffer())
-      .then((bytes) => WebAssembly.compile(bytes))
+      // Browsers keep the optimised code of a streamed module for the next visit, but stream only this type.
+      .then(async (response) =>
+        response.headers.get("content-type") === "application/wasm"
+          ? WebAssembly.compileStreaming(response)
+          : WebAssembly.compile(await response.arrayBuffer()),
+      )
       .catch((error: Error) => {
         compiled = undefined;
         throw new ShaderyardError("asset", `${url()} did not load (${error.message}). Check that it is served.`);
