@@ -1,4 +1,4 @@
-// node tests/bench/import.mjs [FILE.glb...]
+// node tests/bench/import.mjs [FILE.glb...], after `npm install` in this folder
 // Loads large models in Chromium, beside three.js's GLTFLoader. Each figure is the median over fresh pages, so it
 // includes fetching and starting the loader. With no files, it generates balls of 0.1, 1 and 10 million triangles.
 import { readFileSync } from "node:fs";
@@ -79,7 +79,9 @@ const models =
         ["10 million", () => ball(9.99e6).glb()],
         ["1 million, no normals or UVs", () => ball(1e6, { bare: true }).glb()],
       ];
-const peer = await serve(join(root, "node_modules/three"), { headers: { "Access-Control-Allow-Origin": "*" } });
+const peer = await serve(join(root, "tests/bench/node_modules/three"), {
+  headers: { "Access-Control-Allow-Origin": "*" },
+});
 const imports = { three: `${peer.url}/build/three.webgpu.js`, "addons/": `${peer.url}/examples/jsm/` };
 const peerPage = `<!doctype html><script type="importmap">${JSON.stringify({ imports })}</script>
 <script>window.addons = "${imports["addons/"]}"</script>`;

@@ -7,9 +7,11 @@ import puppeteer from "puppeteer-core";
 import { getPresets } from "../../dist/lib/index.js";
 import { firefoxPath } from "../../scripts/lib/browsers.mjs";
 import { scene as imported } from "../frameworks/project/scene.js";
+import { addAsset, CORNERS, cornersOf, flatScene, quarters } from "./assets.mjs";
 import { RED, probe, still } from "./guest.mjs";
 import { BLANK_PAGE, TIMEOUT, mountView, pixels, reportGpuErrors, root, serve } from "./harness.mjs";
 import { bomb, linkOf, mangled } from "./links.mjs";
+import { square } from "./models.mjs";
 
 // On Linux, Mesa's software driver, where it is installed.
 const DRIVERS = "/usr/share/vulkan/icd.d";
@@ -69,5 +71,18 @@ test("Firefox writes and opens links, with an imported model, and refuses broken
   for (const scene of await page.evaluate(decode, mangled(link))) assert.deepEqual(scene, still);
   const broken = [link.slice(0, -3), link.slice(0, 60), bomb()];
   assert.deepEqual(await page.evaluate(decode, broken), ["invalid-link", "invalid-link", "limit"]);
+  await assertQuiet();
+});
+
+test("Firefox keeps colour under zero alpha, and refuses a cut-off image", async () => {
+  const gltf = square();
+  const files = { image: quarters(), model: gltf.picture({ bufferView: gltf.view(quarters()) }).glb() };
+  for (const object of [{ model: "quad", material: { map: "asset:image", unlit: true } }, { model: "asset:model" }]) {
+    await mountView(page, { scene: flatScene({ model: "box" }), width: 32, height: 32 });
+    for (const [name, file] of Object.entries(files)) await addAsset(page, name, file);
+    await page.evaluate((it) => view.update({ objects: { it } }), object);
+    assert.deepEqual(cornersOf(await pixels(page)), CORNERS);
+  }
+  assert.match((await addAsset(page, "image", quarters().subarray(0, -20))).error.message, /cut off/);
   await assertQuiet();
 });
