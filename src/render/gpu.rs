@@ -83,7 +83,7 @@ impl Shape {
             _ => 4,
         };
         let base = f64::from(self.size[0] * self.size[1]) * f64::from(texel * self.samples * self.layers.unwrap_or(1));
-        if self.levels > 1 { base * 4.0 / 3.0 } else { base }
+        if self.levels > 1 { (base * 4.0 / 3.0).round() } else { base }
     }
 }
 

@@ -177,7 +177,8 @@ export class Engine implements Watcher {
 
   /** Does work that needs the GPU, and again if the device was lost before it was done. */
   async surely<T>(work: (connection: Connection) => Promise<T>): Promise<T> {
-    const connection = await this.connected;
+    // At once where it can, as the caller may go on to change the scene.
+    const connection = this.#connection ?? (await this.connected);
     const result = work(connection);
     // Work on a lost device may fail a moment before the loss is announced, or seem to succeed.
     await result.catch(

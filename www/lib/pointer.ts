@@ -69,7 +69,11 @@ export function listenToPointer(canvas: HTMLCanvasElement, steering: Steering, s
   on("pointermove", (event) => {
     const [point, before] = [place(event), down.get(event.pointerId)];
     if (!before) return event.pointerType === "touch" ? undefined : picker.hover(point);
-    dragging ||= gap(point, pressedAt!) > CLICK_SLOP * (event.pointerType === "touch" ? 2 : 1);
+    const isTouch = event.pointerType === "touch";
+    // The first moves of a swipe that scrolls the page arrive here too.
+    const isUpright = Math.abs(point[1] - before[1]) > Math.abs(point[0] - before[0]);
+    const scrolls = isTouch && isUpright && getComputedStyle(canvas).touchAction !== "none";
+    dragging ||= !scrolls && gap(point, pressedAt!) > CLICK_SLOP * (isTouch ? 2 : 1);
     if (!dragging) return;
     down.set(event.pointerId, point);
     const [, height] = engine.surface.size;
@@ -78,14 +82,15 @@ export function listenToPointer(canvas: HTMLCanvasElement, steering: Steering, s
     if (other)
       move({ pan: [step[0] / 2, step[1] / 2], zoom: Math.log((gap(before, other) + 1) / (gap(point, other) + 1)) });
     else move(event.buttons & 6 || event.shiftKey || event.ctrlKey || event.metaKey ? { pan: step } : { orbit: step });
-    if (event.pointerType !== "touch") picker.hover(point);
+    if (!isTouch) picker.hover(point);
   });
   const release = (event: PointerEvent) => {
     if (!down.delete(event.pointerId)) return;
     if (dragging) return move({});
     const { button, shiftKey, ctrlKey, altKey, metaKey } = event;
     const [x, y] = place(event);
-    if (event.type === "pointerup") picker.click({ x, y, button, shiftKey, ctrlKey, altKey, metaKey });
+    if (event.type === "pointerup" && gap([x, y], pressedAt!) <= CLICK_SLOP * 2)
+      picker.click({ x, y, button, shiftKey, ctrlKey, altKey, metaKey });
   };
   on("pointerup", release);
   on("pointercancel", release);

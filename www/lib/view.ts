@@ -22,9 +22,10 @@ export function mount(canvas: Canvas, options: T.MountOptions = {}): Promise<Vie
   return View.mount(canvas, options);
 }
 
-async function readSource({ scene, preset, link }: T.SceneSource): Promise<T.Scene> {
-  if ([scene, preset, link].filter((source) => source !== undefined).length > 1) {
-    throw new ShaderyardError("invalid-scene", "Give only one of scene, preset and link.");
+async function readSource({ scene, preset, link }: T.SceneSource, fewest = 0): Promise<T.Scene> {
+  const given = [scene, preset, link].filter((source) => source !== undefined).length;
+  if (given > 1 || given < fewest) {
+    throw new ShaderyardError("invalid-scene", "Give one of scene, preset and link, as in { scene }.");
   }
   if (link !== undefined) return (await import("./link.ts")).decodeLink(link);
   // A copy, as the caller may change it before it is loaded.
@@ -160,7 +161,7 @@ export class View extends EventTarget {
   /** Replaces the scene. On failure the old one stays. The latest call wins. */
   async load(source: T.SceneSource): Promise<void> {
     this.#session();
-    await (this.#loading = this.#load(readSource(source), source.link !== undefined));
+    await (this.#loading = this.#load(readSource({ ...source }, 1), source?.link !== undefined));
   }
 
   async #load(read: Promise<T.Scene>, fromLink: boolean): Promise<void> {

@@ -127,7 +127,9 @@ export class Player {
         ? { scene: await (await import("../link.ts")).fetchScene(src, signal) }
         : given;
       signal.throwIfAborted();
-      await (this.view ? this.view.load(what) : this.#mount(what, signal));
+      await (this.view
+        ? this.view.load(Object.values(what).some(Boolean) ? what : { scene: {} })
+        : this.#mount(what, signal));
     } catch (error) {
       failure = error;
     }
