@@ -14,7 +14,9 @@ const FILLED: ImageState = ImageState { present: true, chosen: true, alpha_varie
 
 fn validate(name: &str, source: &str) -> Module {
     let module = naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{name}: {}", error.message()));
-    if let Err(error) = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module) {
+    // Every WebGPU device has these; naga asks because WebGL does not.
+    let capabilities = Capabilities::default() | Capabilities::LINEAR_INTERPOLATION;
+    if let Err(error) = Validator::new(ValidationFlags::all(), capabilities).validate(&module) {
         panic!("{name}: {error:?}");
     }
     module

@@ -208,6 +208,50 @@ for (const [name, effects] of Object.entries(SHAPE_CHANGERS)) {
   });
 }
 
+test("an endless sea reaches the horizon, and is framed by its own size", async (t) => {
+  const sea = { ...pond({ density: 1, color: "#00f", waves: 0.5, endless: true }), scale: 20 };
+  const page = await open(t, { camera: { yaw: 0, pitch: 10 }, objects: { sea } });
+  assert.ok((await page.evaluate(() => view.camera.distance)) < 100);
+  const picture = await pixels(page);
+  const horizon = (SIZE / 2) * (1 - Math.tan(Math.PI / 18) / Math.tan(Math.PI / 8));
+  for (const x of [0, 64, 127]) {
+    assert.deepEqual([picture.at(x, horizon - 2)[2], picture.at(x, horizon + 4)[2] > 200], [0, true]);
+  }
+});
+
+test("directional flow carries the texture along the current", async (t) => {
+  // `uniform` runs toward +Z, which from above is down the screen: a tenth of the plane in a second.
+  const flow = { mode: "directional", flowMap: "uniform", strength: 0.1, patches: 0.01 };
+  const subject = { model: "plane", scale: 2 * 500 * Math.tan(Math.PI / 720), material: pattern(1), effects: { flow } };
+  const page = await open(t, { camera: { ...FRONT, pitch: 89, distance: 500, fov: 0.5 }, objects: { subject } });
+  const before = await pixels(page);
+  await page.evaluate(() => view.step(1.25));
+  const later = await pixels(page);
+  const matches = (shift) =>
+    [...grid(4)].filter(([x, y]) => y < 100 && Math.abs(before.at(x, y)[1] - later.at(x, y + shift)[1]) < 10).length;
+  assert.ok(matches(16) > 760 && matches(0) < 300, `${matches(16)} and ${matches(0)} of 800`);
+});
+
+test("no slider's end makes a pixel that is not a number", async (t) => {
+  const page = await open(t, { camera: { ...FRONT, pitch: 30 }, background: "sky", objects: { bed } });
+  const schemas = await page.evaluate(() => ((view.debug = "nonFinite"), shaderyard.getEffects()));
+  for (const id of ["water", "refraction", "fire", "dissolve", "warp", "flow"]) {
+    const numbers = schemas[id].params.filter(({ type }) => type === "number");
+    for (const mode of schemas[id].params.find(({ name }) => name === "mode")?.choices ?? [undefined]) {
+      for (const end of [0, 1]) {
+        const ends = numbers.map(({ name, min, range }) => [name, end ? range[1] : (min ?? Math.min(range[0], 0))]);
+        const effects = { [id]: { ...Object.fromEntries(ends), ...(mode && { mode }) } };
+        const picture = await showing(page, { model: "plane", scale: 4, material: { map: "checker" }, effects });
+        assert.equal(
+          picture.count(([r, g, b]) => r === 255 && g === 0 && b === 255),
+          0,
+          `${id} ${mode} ${end}`,
+        );
+      }
+    }
+  }
+});
+
 test("dissolve is whole at 0 and gone at 1", async (t) => {
   const page = await open(t, { objects: { subject: { model: "quad", scale: 3, material: flat("#00f") } } });
   const whole = await pixels(page);
