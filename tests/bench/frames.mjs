@@ -3,6 +3,7 @@
 import { mkdirSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { blockError, Canvas, gpu, time } from "./host.mjs";
+import { row, table } from "./report.mjs";
 import * as scenes from "./scenes.mjs";
 import { open } from "./shaderyard.mjs";
 import * as three from "./three-scenes.mjs";
@@ -40,8 +41,6 @@ const theirs = (name, build, settings) =>
         draw: await build(canvas, settings),
         dispose: () => canvas.device.destroy(),
       }));
-
-const row = (...cells) => console.log(`| ${cells.join(" | ")} |`);
 
 function compare(name, own, peer, target, note = "") {
   const ratio = peer / own;
@@ -114,9 +113,8 @@ const WORKLOADS = {
 };
 
 if (values.pictures) mkdirSync(values.pictures, { recursive: true });
-console.log(`${(await gpu.requestAdapter()).info.device}, ${width} × ${height}, 4× MSAA\n`);
-row("Workload", "Shaderyard", "three.js", "Ratio", "Target", "Notes");
-row(...Array(6).fill("---"));
+console.log(`${(await gpu.requestAdapter()).info.device}, ${width} × ${height}, 4× MSAA`);
+table("Workload", "Shaderyard", "three.js", "Ratio", "Target", "Notes");
 for (const [name, run] of Object.entries(WORKLOADS)) {
   if (positionals.length === 0 || positionals.some((prefix) => name.startsWith(prefix))) await run();
 }
