@@ -19,7 +19,7 @@ let memory;
 const { instantiate } = WebAssembly;
 WebAssembly.instantiate = async (...args) => {
   const made = await instantiate(...args);
-  memory ??= Object.values(made.instance.exports).find((item) => item instanceof WebAssembly.Memory);
+  memory ??= Object.values(made.instance?.exports ?? {}).find((item) => item instanceof WebAssembly.Memory);
   return made;
 };
 
