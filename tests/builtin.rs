@@ -97,7 +97,9 @@ fn units_and_pickups_stand_on_the_ground_at_their_size() {
 #[test]
 fn team_panels_lie_well_inside_the_masked_half_of_the_palette() {
     let halves = |mesh: Rc<Mesh>| {
-        let inside = |corners: [Vertex; 3], u: f32| corners.iter().all(|vertex| (vertex.uv.x - u).abs() < 0.02);
+        let inside = |corners: [Vertex; 3], u: f32| {
+            corners.iter().all(|vertex| (vertex.uv - vec2(u, 0.5)).abs().cmplt(vec2(0.19, 0.5)).all())
+        };
         assert!(triangles(&mesh).all(|corners| inside(corners, 0.25) || inside(corners, 0.75)));
         [0.25, 0.75].map(|u| triangles(&mesh).any(|corners| inside(corners, u)))
     };

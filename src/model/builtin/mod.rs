@@ -11,7 +11,7 @@ mod units;
 use super::{Model, Primitive};
 use crate::json::Json;
 use glam::Vec3;
-use piece::Piece;
+use piece::{Piece, Shelf};
 use sheet::Sheets;
 
 pub const NAMES: &[&str] = &[
@@ -57,11 +57,8 @@ const GOLD: Finish = finish("#ffb733", 55, 35, false);
 const STONE: Finish = finish("#9b9a98", 0, 90, true);
 const WOOD: Finish = finish("", 0, 90, true);
 
-/// Adds one primitive: the sheets given and the pieces.
-fn add(model: &mut Model, mut sheets: Sheets, part: &str, pieces: &[Piece], finish: &Finish) {
-    for piece in pieces {
-        piece.build(&mut sheets, !finish.texts[1].is_empty());
-    }
+/// Adds one primitive.
+fn add(model: &mut Model, sheets: Sheets, part: &str, finish: &Finish) {
     let percent = |value: u8| Json::Number(f64::from(value) / 100.0);
     let mut material = Json::map([("metallic", percent(finish.metallic)), ("roughness", percent(finish.roughness))]);
     for (key, text) in ["color", "map", "normalMap"].iter().zip(&finish.texts) {
@@ -97,9 +94,14 @@ const KITS: &[(&str, &str, &[Piece], &Finish)] = &[
 /// One of `NAMES`, or `arrows`, the marker's strips.
 pub fn model(name: &str) -> Option<Model> {
     let (mut model, mut sheets) = (Model::default(), Sheets::default());
+    let mut palette: [Shelf; 2] = Default::default();
     for &(kit, part, pieces, finish) in KITS {
         if kit == name {
-            add(&mut model, Sheets::default(), part, pieces, finish);
+            let mut sheets = Sheets::default();
+            for piece in pieces {
+                piece.build(&mut sheets, Some(&mut palette).filter(|_| !finish.texts[1].is_empty()));
+            }
+            add(&mut model, sheets, part, finish);
         }
     }
     let (mut part, mut surface) = ("", &const { finish("", 0, 60, false) });
@@ -125,7 +127,7 @@ pub fn model(name: &str) -> Option<Model> {
         }
         _ => return (!model.primitives.is_empty()).then_some(model),
     }
-    add(&mut model, sheets, part, &[], surface);
+    add(&mut model, sheets, part, surface);
     model.primitives[0].two_sided = matches!(name, "plane" | "quad" | "arrows");
     Some(model)
 }

@@ -1,13 +1,36 @@
 //! The kit that units and props are built from: bevelled blocks and lathed shapes, measured in centimetres.
 
 use super::sheet::{Point, Sheets, turn};
-use glam::{Vec2, Vec3, vec2, vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 
 /// sRGB, then 1 where a team's colour replaces it.
 pub type Paint = [u8; 4];
 
 /// A lathe's outline from top to bottom: radius (0 to 100) and height (100 to −100). A repeated point is a crease.
 pub type Profile = &'static [[i8; 2]];
+
+/// The most at which the tank's pieces fit the palette.
+const UV_PER_CENTIMETRE: f32 = 0.0005;
+
+/// Hands out places in one half of the palette, in rows.
+#[derive(Default)]
+pub struct Shelf {
+    next: Vec2,
+    bottom: f32,
+}
+
+impl Shelf {
+    /// The middle of a new place. It keeps away from the other half, which distant mip levels would mix in.
+    fn take(&mut self, reach: Vec2, half: u8) -> Vec2 {
+        let size = reach * 2.0 + 0.008;
+        if self.next.x + size.x > 0.38 {
+            self.next = vec2(0.0, self.bottom);
+        }
+        self.bottom = self.bottom.max(self.next.y + size.y);
+        self.next.x += size.x;
+        self.next + size * vec2(-0.5, 0.5) + vec2(0.06 + 0.5 * f32::from(half), 0.0)
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Piece {
@@ -92,27 +115,47 @@ impl Piece {
         self.row(copies, 0)
     }
 
-    /// With `palette`, its UVs lie in the half of that image which its paint asks for.
-    pub fn build(&self, sheets: &mut Sheets, palette: bool) {
+    /// With `palette`, each copy has a place of its own in the half of that image which its paint asks for.
+    pub fn build(&self, sheets: &mut Sheets, mut palette: Option<&mut [Shelf; 2]>) {
         let columns = if self.sides == 0 { 8 } else { i32::from(self.sides) };
         let rows = if self.profile.is_empty() { 5 } else { self.profile.len() as i32 - 1 };
         let [red, green, blue, team] = self.paint;
+        let unfolded = self.unfolded(columns as usize, rows as usize);
+        let reach = unfolded.iter().fold(Vec2::ZERO, |most, point| most.max(point.abs()));
         for copy in 0..self.copies << u8::from(self.mirrored) {
+            let middle = palette.as_mut().map(|halves| halves[usize::from(team)].take(reach, team));
             let side = if copy < self.copies { 1 } else { -1 };
             sheets.add_smooth(columns as u32, rows as u32, &|column, row| {
                 // A mirror image runs round the other way, to stay right side out.
-                let local = self.local((column * side).rem_euclid(columns) as usize, row.clamp(0, rows) as usize);
+                let (around, down) = ((column * side).rem_euclid(columns) as usize, row.clamp(0, rows) as usize);
+                let local = self.local(around, down);
                 let uv = vec2(column as f32 / columns as f32, row as f32 / rows as f32);
                 // Darker toward its underside, which stands in for ambient occlusion.
                 let shade = 0.91 + 0.18 * local.y / f32::from(self.size[1]);
                 Point {
                     position: self.place(local, f32::from(copy % self.copies)) * vec3(side as f32, 1.0, 1.0) * 0.01,
-                    // A small patch, so that distant mip levels do not mix the halves.
-                    uv: if palette { vec2(0.24 + 0.5 * f32::from(team), 0.49) + uv * 0.02 } else { uv },
+                    uv: middle.map_or(uv, |middle| middle + unfolded[around * (rows as usize + 1) + down]),
                     color: vec3(red.into(), green.into(), blue.into()) * shade,
                 }
             });
         }
+    }
+
+    /// Its surface opened out flat round its top, column by column, so that the brush can paint on it.
+    fn unfolded(&self, columns: usize, rows: usize) -> Vec<Vec2> {
+        let mut points = Vec::new();
+        for column in 0..columns {
+            let outward = self.local(column, 2).xz().normalize_or_zero();
+            let (mut last, mut way) = (self.local(column, 0) * Vec3::Y, 0.0);
+            for row in 0..=rows {
+                let here = self.local(column, row);
+                // The underside is seldom seen.
+                way += here.distance(last) * if here.xz() == Vec2::ZERO { 0.1 } else { 1.0 };
+                points.push(outward * way * UV_PER_CENTIMETRE);
+                last = here;
+            }
+        }
+        points
     }
 
     fn local(&self, column: usize, row: usize) -> Vec3 {
