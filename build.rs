@@ -17,7 +17,9 @@ fn minify(source: &str) -> String {
             Kind::Comment => {
                 let (marker, text) = token.text.split_at_checked(3).unwrap_or_default();
                 if let ("///" | "//!", Some(start)) = (marker, text.find(" @")) {
-                    out += &format!("{marker}{}\n", &text[start + 1..]);
+                    // On a line of its own: after a field, it would be about that field.
+                    let gap = if out.ends_with(',') { "\n" } else { "" };
+                    out += &format!("{gap}{marker}{}\n", &text[start + 1..]);
                 }
             }
             Kind::Word | Kind::Sign => {

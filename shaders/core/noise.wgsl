@@ -61,3 +61,11 @@ fn cells(p: vec2f, period: i32) -> vec2f {
     }
     return best;
 }
+
+// What staggers `flow`'s cycle, in 0..1. Painted and exported flow maps hold it in their alpha.
+// Sines that bend each other: smooth and tiling, at a tenth of the cost of hashed noise.
+fn flow_noise(uv: vec2f) -> f32 {
+    let q = uv * TAU;
+    let waves = sin(q * vec2f(4, 3) + sin(q.yx * vec2f(2, 5) + q) * 1.4);
+    return 0.5 + 0.25 * (waves.x + waves.y);
+}

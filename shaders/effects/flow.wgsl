@@ -92,10 +92,7 @@ fn surface(s: ptr<function, Surface>, p: Params) {
     } else {
         var stagger = texel.a;
         if !p.flowMap.alpha_varies {
-            // Sines that bend each other: smooth and tiling, at a tenth of the cost of hashed noise.
-            let q = s.mesh_uv * TAU;
-            let waves = sin(q * vec2f(4, 3) + sin(q.yx * vec2f(2, 5) + q) * 1.4);
-            stagger = 0.5 + 0.25 * (waves.x + waves.y);
+            stagger = flow_noise(s.mesh_uv);
         }
         let jumped = vec2f(wrap_count(p.speed.whole, p.jump.x), wrap_count(p.speed.whole, p.jump.y));
         for (var half = 0.0; half < 1.0; half += 0.5) {

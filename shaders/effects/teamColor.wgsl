@@ -21,6 +21,8 @@ struct Params {
     tolerance: f32,
     /// Swaps where the team's colour and the texture show.
     invert: bool,
+    /// Paint over all of the above, as the brush makes it: alpha says how much counts, and red is premultiplied.
+    paint: Image,
 }
 
 fn brightness(color: vec3f) -> f32 {
@@ -55,5 +57,9 @@ fn surface(s: ptr<function, Surface>, p: Params) {
         }
     }
     s.mask = select(keep, 1.0 - keep, p.invert);
+    if p.paint.present {
+        let painted = sample_paint(s.mesh_uv);
+        s.mask = saturate(s.mask * (1.0 - painted.a) + painted.r);
+    }
     s.albedo = mix(p.color * shading, s.albedo, s.mask);
 }

@@ -3,7 +3,7 @@
 //! WGSL has no namespaces, so each effect's top-level names get a prefix. The last effect comes first in the text and
 //! keeps its line breaks, so the browser's line numbers are the author's.
 
-use super::tokens::{Kind as TokenKind, tokens};
+use super::tokens::{line_breaks, tokens};
 use super::{Effect, HOOKS, Kind, Param, Type};
 use std::rc::Rc;
 
@@ -198,24 +198,32 @@ fn field(out: &mut String, param: &Param) {
 fn prefixed(effect: &Effect, prefix: &str, generated: &[String], row: &str) -> String {
     let mut out = String::new();
     let (mut previous, mut in_struct, mut declaration) = ("", false, 0);
-    for token in tokens(&effect.source) {
+    let all = tokens(&effect.source);
+    for (index, token) in all.iter().enumerate() {
         let text = token.text;
-        if matches!(token.kind, TokenKind::Word | TokenKind::Sign) {
-            let is_member = previous == "." || in_struct && ["{", ","].contains(&previous);
-            if let ("fn", Some(hook)) = (previous, HOOKS.iter().position(|hook| *hook == text)) {
-                let mut caller = String::new();
-                let pattern = "fn apply_$0$1($2){let weight=effect_weight($4);if weight>0{let before=*x;\
-                               $0$1($3,$0load(record+$4));if weight<1{ease_$1(x,before,weight);}}}";
-                fill(&mut caller, pattern, &[prefix, text, SIGNATURES[hook].0, SIGNATURES[hook].1, row]);
-                out.insert_str(declaration, &caller);
-            }
-            if !is_member && (effect.declares(text) || generated.iter().any(|name| name == text)) {
-                out += prefix;
-            }
-            in_struct = text == "struct" || in_struct && text != "}";
-            declaration = out.len();
-            previous = text;
+        if !token.is_code() {
+            // Browsers differ from editors on what is a space and what ends a line, so they see only the plainest.
+            out.push(' ');
+            (0..line_breaks(text)).for_each(|_| out.push('\n'));
+            continue;
         }
+        if let ("fn", Some(hook)) = (previous, HOOKS.iter().position(|hook| *hook == text)) {
+            let mut caller = String::new();
+            let pattern = "fn apply_$0$1($2){let weight=effect_weight($4);if weight>0{let before=*x;\
+                           $0$1($3,$0load(record+$4));if weight<1{ease_$1(x,before,weight);}}}";
+            fill(&mut caller, pattern, &[prefix, text, SIGNATURES[hook].0, SIGNATURES[hook].1, row]);
+            out.insert_str(declaration, &caller);
+        }
+        declaration = out.len();
+        let next = || all[index + 1..].iter().find(|next| next.is_code()).map(|next| next.text);
+        let is_member = previous == "." || in_struct && next() == Some(":");
+        if !is_member && (effect.declares(text) || generated.iter().any(|name| name == text)) {
+            out += prefix;
+            // The loader has that name.
+            out += if text == "load" { "_" } else { "" };
+        }
+        in_struct = text == "struct" || in_struct && text != "}";
+        previous = text;
         out += text;
     }
     out

@@ -1,5 +1,6 @@
 //! Effects: each is one WGSL file, whose `Params` struct is its schema. See `docs/custom-effects.md` for the form.
 
+mod annotate;
 mod catalogue;
 mod compose;
 mod pack;
@@ -11,6 +12,7 @@ pub use catalogue::{Catalogue, IMAGES};
 pub use compose::{ImageState, Stack, Traits};
 pub use pack::{Phase, Values};
 pub use param::{Param, Type, linear_color};
+pub use tokens::line_breaks;
 
 use crate::json::Json;
 

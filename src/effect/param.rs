@@ -34,6 +34,8 @@ pub struct Param {
     /// An image of colours, stored as sRGB.
     pub srgb: bool,
     pub default: Json,
+    /// Where the source has the default's words, in bytes. With none, both ends are where the field starts.
+    pub default_at: [usize; 2],
     pub(super) help: String,
     pub(super) unit: String,
     /// The slider's ends.
@@ -156,19 +158,31 @@ pub fn linear_color(value: &Json) -> Option<Vec3> {
     Some(color)
 }
 
-/// A plain decimal such as `-0.25`. The standard parser's tables would be a tenth of the download.
+/// A number such as `-0.25`, `1e-3` or WGSL's `2.0f`. The standard parser's tables would be a tenth of the download.
 pub(super) fn decimal(text: &str) -> Option<f64> {
-    let digits = text.strip_prefix('-').unwrap_or(text);
-    let (mut value, mut scale) = (None, None);
-    for byte in digits.bytes() {
+    // Also with the minus sign of typeset text.
+    let (sign, mut rest) = match text.as_bytes() {
+        [b'-', rest @ ..] | [0xe2, 0x88, 0x92, rest @ ..] => (-1.0, rest),
+        [b'+', rest @ ..] | rest => (1.0, rest),
+    };
+    let (mut value, mut places, mut exponent) = (None, None, 0.0);
+    while let [byte, tail @ ..] = rest {
+        rest = tail;
         match byte {
-            b'.' if scale.is_none() => scale = Some(1.0),
+            b'.' if places.is_none() => places = Some(0.0),
             b'0'..=b'9' => {
                 value = Some(value.unwrap_or(0.0) * 10.0 + f64::from(byte - b'0'));
-                scale = scale.map(|scale| scale * 10.0);
+                places = places.map(|places| places + 1.0);
+            }
+            b'f' | b'u' | b'i' if tail.is_empty() => {}
+            b'e' | b'E' if tail.len() < 5 => {
+                exponent = decimal(&text[text.len() - tail.len()..])?;
+                break;
             }
             _ => return None,
         }
     }
-    Some(value? / scale.unwrap_or(1.0) * if digits.len() < text.len() { -1.0 } else { 1.0 })
+    let power: f64 = exponent - places.unwrap_or(0.0);
+    let scale = (0..(power.abs() as u32).min(400)).fold(1.0, |scale, _| scale * 10.0);
+    Some(sign * if power < 0.0 { value? / scale } else { value? * scale })
 }

@@ -18,32 +18,53 @@ pub struct Token<'a> {
     pub line: usize,
 }
 
+impl Token<'_> {
+    pub fn is_code(&self) -> bool {
+        matches!(self.kind, Kind::Word | Kind::Sign)
+    }
+}
+
+/// Also the unseen characters that come along with text from web pages and word processors.
+pub fn is_space(c: char) -> bool {
+    matches!(c as u32, 0..=0x20 | 0x85 | 0xa0 | 0x2000..=0x200f | 0x2028..=0x202f | 0x3000 | 0xfeff)
+}
+
+/// As editors count them: LF, CR LF, or CR alone.
+pub fn line_breaks(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    (0..bytes.len()).filter(|&at| bytes[at] == b'\n' || bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n')).count()
+}
+
 pub fn tokens(source: &str) -> Vec<Token<'_>> {
-    let is_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || byte >= 0x80;
+    let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_' || !c.is_ascii() && !is_space(c);
     let mut all = Vec::new();
     let (mut rest, mut line) = (source, 1);
-    while let bytes @ [first, ..] = rest.as_bytes() {
-        let run = |class: &dyn Fn(u8) -> bool| bytes.iter().take_while(|&&byte| class(byte)).count();
-        let (kind, length) = match bytes {
-            [b'/', b'/', ..] => (Kind::Comment, run(&|byte| byte != b'\n' && byte != b'\r')),
-            [b'/', b'*', ..] => (Kind::Comment, block_comment(bytes)),
-            _ if is_word(*first) => (Kind::Word, run(&is_word)),
-            _ if *first <= b' ' => (Kind::Space, run(&|byte| byte <= b' ')),
+    while let Some(first) = rest.chars().next() {
+        let run = |class: &dyn Fn(char) -> bool| rest.chars().take_while(|&c| class(c)).map(char::len_utf8).sum();
+        let (kind, length) = match rest.as_bytes() {
+            [b'/', b'/', ..] => (Kind::Comment, run(&|c| c != '\n' && c != '\r')),
+            // One that is never closed becomes one long sign, for the parser to point at.
+            bytes @ [b'/', b'*', ..] => {
+                block_comment(bytes).map_or((Kind::Sign, rest.len()), |end| (Kind::Comment, end))
+            }
+            _ if is_word(first) => (Kind::Word, run(&is_word)),
+            _ if is_space(first) => (Kind::Space, run(&is_space)),
             _ => (Kind::Sign, 1),
         };
         let text;
         (text, rest) = rest.split_at(length);
         all.push(Token { kind, text, line });
-        line += text.bytes().filter(|&byte| byte == b'\n').count();
+        line += line_breaks(text);
     }
     all
 }
 
-/// Block comments nest. One left open runs to the end.
-fn block_comment(bytes: &[u8]) -> usize {
+/// Its length. Block comments nest.
+fn block_comment(bytes: &[u8]) -> Option<usize> {
     let (mut depth, mut at) = (1, 2);
-    while depth > 0 && at < bytes.len() {
+    while depth > 0 {
         let change = match bytes[at..] {
+            [] => return None,
             [b'/', b'*', ..] => 1,
             [b'*', b'/', ..] => -1,
             _ => 0,
@@ -51,5 +72,5 @@ fn block_comment(bytes: &[u8]) -> usize {
         depth += change;
         at += 1 + usize::from(change != 0);
     }
-    at
+    Some(at)
 }

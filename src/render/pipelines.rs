@@ -163,6 +163,14 @@ impl Pipelines {
         self.device.create_bind_group(&web_sys::GpuBindGroupDescriptor::new(&entries, &self.layout(slots)))
     }
 
+    pub fn pipeline_layout(&self, groups: &[&[Slot]]) -> web_sys::GpuPipelineLayout {
+        let mut layouts = Vec::new();
+        for slots in groups {
+            layouts.push(JsNullable::wrap(self.layout(slots)));
+        }
+        self.device.create_pipeline_layout(&web_sys::GpuPipelineLayoutDescriptor::new(&layouts))
+    }
+
     /// `key` stands for the source and the groups. The source is made only when the key is new.
     pub fn shader(&self, key: &[u8], groups: &[&[Slot]], source: &dyn Fn() -> String) -> Rc<Shader> {
         let mut shaders = self.shaders.borrow_mut();
@@ -172,15 +180,11 @@ impl Pipelines {
         if shaders.len() > SHADERS_KEPT {
             shaders.retain(|shader| Rc::strong_count(shader) > 1);
         }
-        let mut layouts = Vec::new();
-        for slots in groups {
-            layouts.push(JsNullable::wrap(self.layout(slots)));
-        }
         let shader = Rc::new(Shader {
             key: key.into(),
             device: self.device.clone(),
             module: self.device.create_shader_module(&web_sys::GpuShaderModuleDescriptor::new(&source())),
-            layout: self.device.create_pipeline_layout(&web_sys::GpuPipelineLayoutDescriptor::new(&layouts)),
+            layout: self.pipeline_layout(groups),
             render: RefCell::default(),
             compute: RefCell::default(),
         });

@@ -66,9 +66,19 @@ pub struct Residents {
 }
 
 pub fn batch_slots(look: &Look) -> Vec<Slot> {
+    slots_with(look.images.len())
+}
+
+fn slots_with(images: usize) -> Vec<Slot> {
     let mut slots = vec![Slot::Storage, Slot::Storage, Slot::Storage, Slot::Sampler, Slot::Sampler];
-    slots.resize(slots.len() + look.images.len(), Slot::Texture);
+    slots.resize(slots.len() + images, Slot::Texture);
     slots
+}
+
+impl super::Device {
+    pub fn surface_layout(&self, images: usize) -> web_sys::GpuPipelineLayout {
+        self.pipelines.pipeline_layout(&[FRAME_SLOTS, &slots_with(images)])
+    }
 }
 
 fn index_buffer(gpu: &Gpu, indices: &[u32], copies: usize, shift: u32) -> Buffer {

@@ -7,6 +7,7 @@ use crate::json::Json;
 use crate::model::builtin;
 
 const DOCUMENT_KEYS: &[&str] = &["version", "camera", "background", "sun", "objects", "customEffects", "maps"];
+const MAP_KEYS: &[&str] = &["kind", "base", "strokes", "obstacles", "aspect", "flipY"];
 const ANIMATION_KEYS: &[&str] = &["clip", "speed", "loop"];
 /// A part takes the first five.
 const OBJECT_KEYS: &[&str] = &[
@@ -102,10 +103,28 @@ impl Checker<'_> {
                 .ok_or_else(|| Error::invalid(&["Expected \"sky\", \"transparent\" or a hex colour."])),
             "objects" => this.each(value, &mut Self::object),
             "customEffects" => this.each(value, &mut Self::custom_effect),
-            "maps" => Ok(()),
+            "maps" => this.each(value, &mut Self::map),
             _ => unknown_key(key, DOCUMENT_KEYS),
         })?;
         self.removed_effects_are_unused(patch)
+    }
+
+    /// Only its shape: the paint module reads the strokes.
+    fn map(&mut self, name: &str, map: &mut Json) -> Result {
+        self.each(map, &mut |this, key, value| match (key, &*value) {
+            ("kind", _) => value.check_choice("kind", &mut ["flow", "mask"].into_iter()),
+            ("base", Json::Text(_)) => typed(Type::Image, value),
+            ("base", _) => typed(Type::Vec2, value),
+            ("strokes", _) => this.each(value, &mut |_, _, stroke| text(stroke)),
+            ("obstacles", _) => text(value),
+            ("aspect", _) => Param::of(Type::Number).at_least("0.001").check(value),
+            ("flipY", _) => typed(Type::Boolean, value),
+            _ => unknown_key(key, MAP_KEYS),
+        })?;
+        if map.get("kind").is_null() && (map.has("kind") || !self.scene.settings.get("maps").has(name)) {
+            return Err(Error::invalid(&["A map needs a kind: \"flow\" or \"mask\"."]).under("kind"));
+        }
+        Ok(())
     }
 
     fn custom_effect(&mut self, id: &str, source: &mut Json) -> Result {
@@ -193,10 +212,19 @@ impl Checker<'_> {
             ("when", _) => value.check_choice("choice", &mut WHENS.iter().map(|entry| entry.0)),
             ("parts", _) if matches!(value, Json::List(_)) => value.items().iter().try_for_each(text),
             ("parts", _) => Err(Error::invalid(&["Expected a list of names, such as [\"tracks\"]."])),
-            (_, Ok(effect)) if !is_custom || this.mode == Mode::Patch && !value.is_null() => {
-                parameter(effect, key, value, &["when", "parts"])
+            (_, Ok(effect)) if !is_custom => parameter(effect, key, value, &["when", "parts"]),
+            _ if value.is_null() => Ok(()),
+            (_, Ok(effect)) => parameter(effect, key, value, &["when", "parts"]).or_else(|error| {
+                // A value outlives its field, so an object that has it must still be copied, renamed and restored.
+                if this.mode != Mode::Patch {
+                    this.scene.outlive(key);
+                }
+                if this.scene.has_outlived(key) { Ok(()) } else { Err(error) }
+            }),
+            _ => {
+                this.scene.outlive(key);
+                Ok(())
             }
-            _ => Ok(()),
         })
     }
 

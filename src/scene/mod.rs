@@ -7,10 +7,12 @@ use crate::error::{Error, Result};
 use crate::json::Json;
 use crate::table::Table;
 use check::Checker;
+use std::cell::RefCell;
 use std::rc::Rc;
 
 pub const VERSION: f64 = 1.0;
 const MOST_OBJECTS: usize = 100_000;
+const MOST_OUTLIVED: usize = 4096;
 const MOST_BYTES: usize = 32 << 20;
 
 /// When an effect shows.
@@ -68,6 +70,8 @@ pub struct Scene {
     pub settings: Json,
     pub objects: Table<Object>,
     pub custom: Vec<CustomEffect>,
+    /// The names of values that the document may hold for fields which custom effects no longer have.
+    outlived: RefCell<Vec<String>>,
     object_bytes: usize,
 }
 
@@ -94,6 +98,7 @@ impl Default for Scene {
             settings: Json::map([("version", VERSION.into())]),
             objects: Table::default(),
             custom: Vec::new(),
+            outlived: RefCell::default(),
             object_bytes: 0,
         }
     }
@@ -136,6 +141,17 @@ impl Scene {
         Ok(checker.warnings)
     }
 
+    fn has_outlived(&self, name: &str) -> bool {
+        let names = self.outlived.borrow();
+        names.len() == MOST_OUTLIVED || names.iter().any(|known| known == name)
+    }
+
+    fn outlive(&self, name: &str) {
+        if !self.has_outlived(name) {
+            self.outlived.borrow_mut().push(name.into());
+        }
+    }
+
     /// Whether the document is within its size.
     pub fn check_size(&self) -> Result {
         check_bytes(self.object_bytes + self.settings.size())
@@ -146,6 +162,9 @@ impl Scene {
         let mut custom = self.custom.clone();
         let changes = patch.get("customEffects");
         let cleared = changes.is_null() && patch.has("customEffects");
+        for edited in custom.iter().filter(|effect| cleared || changes.has(&effect.id)) {
+            edited.effect.iter().flat_map(|effect| &effect.params).for_each(|param| self.outlive(&param.name));
+        }
         custom.retain(|effect| !cleared && !changes.has(&effect.id));
         for (id, source) in changes.entries() {
             if let Some(source) = source.text() {

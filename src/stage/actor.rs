@@ -197,7 +197,10 @@ pub fn carry_phases(new: (&Look, &mut [u32]), old: (&Look, &[u32]), same_clip: b
     for (index, effect) in new.0.stack.effects.iter().enumerate() {
         // An edited custom effect is a new one with the same title.
         let renewed = || earlier.iter().position(|old| !old.title.is_empty() && old.title == effect.title);
-        let Some(before) = earlier.iter().position(|old| old.hash == effect.hash).or_else(renewed) else { continue };
+        // Its own place first: two custom effects may have one source.
+        let in_place = earlier.get(index).filter(|old| old.hash == effect.hash).map(|_| index);
+        let moved = || earlier.iter().position(|old| old.hash == effect.hash);
+        let Some(before) = in_place.or_else(moved).or_else(renewed) else { continue };
         for param in effect.params.iter().filter(|param| param.rate) {
             let Some(old_param) = earlier[before].param(&param.name).filter(|old| old.rate) else { continue };
             for component in 0..param.components().min(old_param.components()) {

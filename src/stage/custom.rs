@@ -1,8 +1,9 @@
 //! Custom effects on their way from the document to the picture. Only the browser can say whether WGSL compiles, so the
 //! page is asked, and the last source that did stays in use meanwhile.
 
+use super::dress::MOST_IMAGES;
 use super::{Stage, event};
-use crate::effect::{Effect, ImageState, Stack};
+use crate::effect::{Effect, ImageState, Stack, line_breaks};
 use crate::error::Result;
 use crate::frame::surface_shader;
 use crate::json::Json;
@@ -40,22 +41,28 @@ impl Stage {
     fn trial(&self, id: &str, effect: &Rc<Effect>) -> Json {
         let material = &self.scene.catalogue.material;
         let mut images = vec![ImageState::default(); material.images().count()];
-        images.extend(effect.images().map(|_| ImageState { present: true, ..ImageState::default() }));
+        for index in 0..effect.images().count() {
+            images.push(ImageState { present: index < MOST_IMAGES, ..ImageState::default() });
+        }
         let stack = Stack { effects: vec![material.clone(), effect.clone()], images, ..Stack::default() };
         Json::map([
             ("id", id.into()),
             ("ticket", f64::from(ticket(effect)).into()),
-            ("lines", effect.source.split('\n').count().into()),
+            ("lines", (line_breaks(&effect.source) + 1).into()),
+            ("images", effect.images().count().min(MOST_IMAGES).into()),
             ("code", surface_shader(&stack).as_str().into()),
         ])
     }
 
+    /// The effect and its place, if the source that the page answers for is still the document's.
+    pub fn on_trial(&self, id: &str, answered: u32) -> Option<(usize, Rc<Effect>)> {
+        let index = self.scene.custom.iter().position(|custom| custom.id == id)?;
+        Some((index, self.scene.custom[index].effect.clone().ok().filter(|effect| ticket(effect) == answered)?))
+    }
+
     /// The page found that this source compiles.
     pub fn compiled(&mut self, id: &str, answered: u32) -> Result {
-        let Some(index) = self.scene.custom.iter().position(|custom| custom.id == id) else { return Ok(()) };
-        let Some(effect) = self.scene.custom[index].effect.clone().ok().filter(|e| ticket(e) == answered) else {
-            return Ok(());
-        };
+        let Some((index, effect)) = self.on_trial(id, answered) else { return Ok(()) };
         let before = self.custom[index].good.replace(effect);
         let users = self.slots_where(&|actor| actor.uses_custom);
         self.rebuild(&users).inspect_err(|_| self.custom[index].good = before)

@@ -12,7 +12,7 @@ use crate::scene::{Scene, When};
 use std::rc::Rc;
 
 /// The default limit of 16, less the shadow map and the grabbed colour and depth.
-const MOST_IMAGES: usize = 13;
+pub const MOST_IMAGES: usize = 13;
 
 /// CSS pixels that a glow reaches beyond its line.
 const GLOW_REACH: f32 = 24.0;

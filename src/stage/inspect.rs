@@ -3,7 +3,7 @@
 use super::{Stage, Viewport};
 use crate::error::Result;
 use crate::json::Json;
-use crate::model::Bounds;
+use crate::model::{Bounds, Mesh};
 use glam::{Vec3, Vec4Swizzles};
 
 impl Stage {
@@ -32,6 +32,25 @@ impl Stage {
             ("triangles", actor.asset.triangles.into()),
             ("textured", model.primitives.iter().any(|primitive| primitive.material.has("map")).into()),
         ]))
+    }
+
+    /// For the brush: the object's transform and, for each primitive that shows, where its mesh lies in memory.
+    pub fn meshes(&self, object: &str) -> Result<Json> {
+        let actor = &self.actors[self.scene.find(object)?];
+        let mut primitives = Vec::new();
+        for (index, _) in actor.pieces() {
+            let primitive = &actor.asset.model.primitives[index];
+            let Mesh { vertices, indices, .. } = &*primitive.mesh;
+            primitives.push(Json::List(vec![
+                Json::List(primitive.names().map(|name| name.as_str().into()).collect()),
+                primitive.material.get("map").clone(),
+                vertices.as_ptr().addr().into(),
+                size_of_val(&vertices[..]).into(),
+                indices.as_ptr().addr().into(),
+                indices.len().into(),
+            ]));
+        }
+        Ok(Json::List(vec![Json::numbers(&actor.world_from_mesh().to_cols_array()), Json::List(primitives)]))
     }
 
     /// `target` is a point, or `{ object, part }` for the middle of that.

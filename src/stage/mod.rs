@@ -17,7 +17,7 @@ mod quality;
 mod shadows;
 mod sky;
 
-pub use camera::Gesture;
+pub use camera::{Gesture, Orbit};
 pub use compose::Viewport;
 pub use library::{Asset, Resource};
 
@@ -106,6 +106,9 @@ impl Stage {
             return Err(error);
         }
         self.events.extend(warnings.iter().map(|warning| event("warning", warning.to_json())));
+        if patch.has("maps") {
+            self.events.push(event("maps", Json::Null));
+        }
         if patch.has("camera") {
             self.camera.follow(&self.scene.catalogue.camera, self.scene.settings.get("camera"));
         }

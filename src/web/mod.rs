@@ -34,6 +34,11 @@ impl Gpu {
     pub fn new(device: web_sys::GpuDevice, bgra: bool) -> Gpu {
         Gpu(Rc::new(Device::new(device, bgra)))
     }
+
+    /// For trying out a surface shader with this many images.
+    pub fn surface_layout(&self, images: usize) -> web_sys::GpuPipelineLayout {
+        self.0.surface_layout(images)
+    }
 }
 
 /// The schema of an effect's source.
@@ -183,6 +188,8 @@ impl Core {
             }
             "camera" => return Ok(stage.camera.orbit.to_json()),
             "inspect" => return stage.inspect(object),
+            "meshes" => return stage.meshes(object),
+            "onTrial" => return Ok(stage.on_trial(object, number(second) as u32).is_some().into()),
             "project" => return stage.project(first, self.viewport),
             "heightAt" => return Ok(stage.height_at(vec2(first.float(f32::NAN), second.float(f32::NAN))).into()),
             "hit" => return Ok(stage.describe_hit(hit(stage)?)),

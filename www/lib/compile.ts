@@ -1,22 +1,33 @@
 // Asks the browser whether a custom effect compiles, without troubling the scene.
 import { ShaderyardError } from "./error.ts";
+import { type Connection, guarded } from "./runtime.ts";
 
 /** A whole shader that starts with the effect's own `lines`. */
 export interface Trial {
   id: string;
   ticket: number;
   lines: number;
+  images: number;
   code: string;
 }
 
-export async function compile(device: GPUDevice, { id, lines, code }: Trial): Promise<void> {
+export async function compile({ gpu, device, format }: Connection, { id, lines, images, code }: Trial): Promise<void> {
   device.pushErrorScope("validation");
   const module = device.createShaderModule({ code });
-  const [scoped, { messages }] = await Promise.all([device.popErrorScope(), module.getCompilationInfo()]);
-  const error = messages.find((message) => message.type === "error");
-  if (!error && !scoped) return;
+  // Some faults show only against the real layout, or in the driver's compiler. The colour pass calls every hook.
+  const pipeline = device.createRenderPipelineAsync({
+    layout: guarded(() => gpu.surface_layout(images)),
+    vertex: { module, entryPoint: "vs" },
+    fragment: { module, entryPoint: "fs_color", targets: [{ format }] },
+  });
+  const [built] = await Promise.allSettled([pipeline, device.popErrorScope()]);
+  if (built.status === "fulfilled") return;
+
+  const { messages } = await module.getCompilationInfo();
+  const first = messages.findIndex((message) => message.type === "error");
+  // A fault inside a helper is followed by notes that lead back to the author's call.
+  const own = first < 0 ? undefined : messages.slice(first).find(({ lineNum }) => lineNum > 0 && lineNum <= lines);
+  const text = messages[first]?.message ?? `The GPU cannot run this effect. ${built.reason.message.split("\n")[0]}`;
   // The author wrote the names without the prefix that composition gave them.
-  const text = (error ?? scoped)!.message.replaceAll(/\b(apply_)?e1_/g, "");
-  const line = error && error.lineNum <= lines ? error.lineNum : undefined;
-  throw new ShaderyardError("shader", text, `customEffects.${id}`, line);
+  throw new ShaderyardError("shader", text.replaceAll(/\b(apply_)?e1_+/g, ""), `customEffects.${id}`, own?.lineNum);
 }

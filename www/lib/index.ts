@@ -3,6 +3,7 @@ import type * as Links from "./link.ts";
 export { type ErrorCode, ShaderyardError } from "./error.ts";
 export type * from "./generated/effects.ts";
 export type { Consent, LinkOptions } from "./link.ts";
+export * from "./maps/index.ts";
 export { getPresets } from "./presets/index.ts";
 export { isSupported } from "./runtime.ts";
 export { describeEffect, getEffects, getSettings, type Settings } from "./schemas.ts";

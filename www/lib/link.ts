@@ -33,8 +33,11 @@ type Slot = { owner: Entries; key: string; value: string };
 const isEntries = (value: unknown): value is Entries => typeof value === "object" && !!value && !Array.isArray(value);
 const children = (value: unknown): Entries[] => (isEntries(value) ? Object.values(value).filter(isEntries) : []);
 
-/** Each object's model, and the text values of its and its parts' materials and effects. Labels are never slots. */
+/** Each map's base and object's model, and the text values of materials and effects. Labels are never slots. */
 function* slots(scene: Scene): Generator<Slot> {
+  for (const map of children(scene.maps)) {
+    if (typeof map.base === "string") yield { owner: map, key: "base", value: map.base };
+  }
   for (const object of children(scene.objects)) {
     if (typeof object.model === "string") yield { owner: object, key: "model", value: object.model };
     for (const look of [object, ...children(object.parts)]) {

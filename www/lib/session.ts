@@ -3,7 +3,8 @@ import type { Decoded, Wanted } from "./assets/index.ts";
 import type { Trial } from "./compile.ts";
 import { ShaderyardError } from "./error.ts";
 import { Core } from "./generated/core.js";
-import { type Fault, guarded, toError } from "./runtime.ts";
+import type { LiveMap } from "./maps/live.ts";
+import { type Connection, type Fault, guarded, toError } from "./runtime.ts";
 import { fromTape, type Tape, toTape } from "./tape.ts";
 import type { MountOptions, Scene } from "./types.ts";
 
@@ -11,21 +12,26 @@ export interface SessionHost {
   /** What `addAsset` has decoded, by name. */
   assets: Map<string, Decoded>;
   allowOrigin: MountOptions["allowOrigin"];
-  withDevice(work: (device: GPUDevice) => Promise<void>): Promise<void>;
+  withGpu<T>(work: (connection: Connection) => Promise<T>): Promise<T>;
   emit(type: string, detail: unknown): void;
   /** The picture has changed. */
   invalidate(): void;
 }
 
 const ASSET = "asset:";
+const MAP = "image:map:";
 
 export class Session {
   readonly #core: Core;
-  readonly #host: SessionHost;
+  readonly host: SessionHost;
   /** A link is a stranger's input: it keeps what it can, and fetches little. */
   readonly #fromLink: boolean;
   /** All that the core has asked for and still names, by `model:SOURCE` or `image:SOURCE`. */
   readonly #wanted = new Map<string, AbortController>();
+  /** The painted maps among them. */
+  readonly #maps = new Map<string, Promise<LiveMap>>();
+  /** The images that came with each, for exports. */
+  readonly images = new Map<string, Decoded["images"]>();
   readonly #tasks = new Set<Promise<void>>();
   /** Events wait here until the scene is shown. */
   #held: [string, unknown][] | null = [];
@@ -37,7 +43,7 @@ export class Session {
     const tape = toTape(scene);
     this.#core = guarded(() => new Core(...tape, fromLink, time));
     this.#fromLink = fromLink;
-    this.#host = host;
+    this.host = host;
     this.flush();
   }
 
@@ -61,8 +67,9 @@ export class Session {
       const [type, detail] = event;
       if (type === "want") this.#want(detail as string);
       else if (type === "release") this.#release(detail as string);
+      else if (type === "maps") this.#repaint();
       else if (type === "compile") this.#track(this.#compile(detail as Trial));
-      else this.#emit(type, type === "warning" || type === "error" ? toError(detail as Fault) : detail);
+      else this.emit(type, type === "warning" || type === "error" ? toError(detail as Fault) : detail);
     }
   }
 
@@ -76,12 +83,14 @@ export class Session {
   show(): void {
     const held = this.#held ?? [];
     this.#held = null;
-    for (const [type, detail] of held) this.#emit(type, detail);
+    for (const [type, detail] of held) this.emit(type, detail);
   }
 
   get missingAssets(): string[] {
-    const sources = [...this.#wanted.keys()].map((key) => split(key)[1]).filter((source) => source.startsWith(ASSET));
-    return [...new Set(sources.map((source) => source.slice(ASSET.length)))].filter((n) => !this.#host.assets.has(n));
+    const bases = Object.values(this.ask<Scene["maps"]>("setting", "maps") ?? {}).map(({ base }) => String(base));
+    const named = [...this.#wanted.keys()].map((key) => split(key)[1]);
+    const sources = [...named, ...bases].filter((source) => source.startsWith(ASSET));
+    return [...new Set(sources.map((source) => source.slice(ASSET.length)))].filter((n) => !this.host.assets.has(n));
   }
 
   /** Shows a new or replaced asset wherever the scene names it. */
@@ -90,6 +99,7 @@ export class Session {
       const key = `${medium}:${ASSET}${name}`;
       if (this.#wanted.has(key)) this.#provide(key, decoded);
     }
+    this.#repaint();
   }
 
   dispose(): void {
@@ -103,51 +113,69 @@ export class Session {
     }
   }
 
-  #emit(type: string, detail: unknown): void {
+  emit(type: string, detail: unknown): void {
     if (this.#held && type !== "progress") this.#held.push([type, detail]);
-    else if (!this.#disposed) this.#host.emit(type, detail);
+    else if (!this.#disposed) this.host.emit(type, detail);
   }
 
   #track(work: Promise<void>): void {
-    const task = work.catch((error: ShaderyardError) => this.#fail(error)).finally(() => this.#tasks.delete(task));
+    const task = work.catch((error: ShaderyardError) => this.fail(error)).finally(() => this.#tasks.delete(task));
     this.#tasks.add(task);
   }
 
   /** A scene that is loading fails with its files. A link, and a broken effect, leave the rest to show. */
-  #fail(error: ShaderyardError): void {
+  fail(error: ShaderyardError): void {
     const lenient = error.code === "shader" || (this.#fromLink && error.code !== "limit");
     if (this.#held && !lenient) this.#failure ??= error;
-    else this.#emit(this.#held && error.code !== "shader" ? "warning" : "error", error);
+    else this.emit(this.#held && error.code !== "shader" ? "warning" : "error", error);
   }
 
   #want(key: string): void {
     const controller = new AbortController();
     this.#wanted.set(key, controller);
+    const { signal } = controller;
     const [medium, source] = split(key);
-    if (!source.startsWith(ASSET)) return this.#track(this.#fetch(key, medium, source, controller.signal));
+    if (key.startsWith(MAP)) {
+      const map = import("./maps/live.ts").then(({ LiveMap }) => new LiveMap(this, key.slice(MAP.length), signal));
+      this.#maps.set(key, map);
+      return this.#repaint([key]);
+    }
+    if (!source.startsWith(ASSET)) return this.#track(this.#await(key, this.fetch(medium, source, signal)));
     const name = source.slice(ASSET.length);
-    const decoded = this.#host.assets.get(name);
+    const decoded = this.host.assets.get(name);
     const missing = `The ${medium} "${name}" is missing. Supply the file under that name, with addAsset.`;
     try {
       if (decoded) this.#provide(key, decoded);
-      else this.#emit("warning", new ShaderyardError("asset", missing));
+      else this.emit("warning", new ShaderyardError("asset", missing));
     } catch (error) {
-      this.#fail(error as ShaderyardError);
+      this.fail(error as ShaderyardError);
     }
   }
 
   #release(key: string): void {
     this.#wanted.get(key)?.abort();
-    this.#wanted.delete(key);
+    for (const table of [this.#wanted, this.#maps, this.images]) table.delete(key);
   }
 
-  async #fetch(key: string, medium: Wanted["medium"], source: string, signal: AbortSignal): Promise<void> {
+  #repaint(keys: Iterable<string> = this.#maps.keys()): void {
+    const redraw = async (key: string) => (await this.#maps.get(key))?.redraw();
+    for (const key of keys) this.#track(this.#await(key, redraw(key)));
+  }
+
+  /** Fetches and decodes a URL, as far as this scene is trusted. */
+  async fetch(medium: Wanted["medium"], source: string, signal?: AbortSignal): Promise<Decoded> {
+    const { decode } = await import("./assets/index.ts");
+    const { allowOrigin } = this.host;
+    const emit = (type: string, detail: unknown) => this.emit(type, detail);
+    return decode(source, { medium, signal, emit, fromLink: this.#fromLink, allowOrigin });
+  }
+
+  /** Provides what is coming, unless it has been released by then. */
+  async #await(key: string, coming: Promise<Decoded | undefined>): Promise<void> {
+    const { signal } = this.#wanted.get(key)!;
     try {
-      const { decode } = await import("./assets/index.ts");
-      const { allowOrigin } = this.#host;
-      const emit = (type: string, detail: unknown) => this.#emit(type, detail);
-      const decoded = await decode(source, { medium, signal, emit, fromLink: this.#fromLink, allowOrigin });
-      if (!signal.aborted) this.#provide(key, decoded);
+      const decoded = await coming;
+      if (decoded && !signal.aborted) this.#provide(key, decoded);
     } catch (error) {
       if (!signal.aborted) throw error;
     }
@@ -166,16 +194,20 @@ export class Session {
       for (const image of images) core.add_image(...image);
       core.provide(key, ...tape, model?.bytes ?? new Uint8Array());
     });
-    this.#host.invalidate();
+    this.images.set(key, images);
+    this.host.invalidate();
     this.flush();
   }
 
   async #compile(trial: Trial): Promise<void> {
     const { compile } = await import("./compile.ts");
-    await this.#host.withDevice((device) => compile(device, trial));
+    // Typing outruns the compiler. A source that has been replaced is neither tried nor reported.
+    const isLatest = () => !this.#disposed && this.ask<boolean>("onTrial", trial.id, trial.ticket);
+    const attempt = () => this.host.withGpu((connection) => compile(connection, trial));
+    if (isLatest()) await attempt().catch((error: unknown) => isLatest() && Promise.reject(error));
     if (this.#disposed) return;
     this.ask("compiled", trial.id, trial.ticket);
-    this.#host.invalidate();
+    this.host.invalidate();
     this.flush();
   }
 }

@@ -1,5 +1,5 @@
 import type { ShaderyardError } from "./error.ts";
-import type { BuiltInEffects, BuiltInModel, Camera, Material, Sun } from "./generated/effects.ts";
+import type { BuiltInEffects, BuiltInImage, BuiltInModel, Camera, Material, Sun } from "./generated/effects.ts";
 
 export type Vec2 = readonly [number, number];
 export type Vec3 = readonly [number, number, number];
@@ -55,6 +55,22 @@ export interface Scene {
   objects?: Record<string, SceneObject>;
   /** WGSL source by id. */
   customEffects?: Record<string, string>;
+  /** Painted and computed images, which any image slot names as `map:NAME`. */
+  maps?: Record<string, PaintedMap>;
+}
+
+export interface PaintedMap {
+  kind: "flow" | "mask";
+  /** What lies under the strokes: an image, a mask's grey from 0 to 1, or a current along u and v. */
+  base?: BuiltInImage | Source | number | Vec2;
+  /** From a `Brush`, by id. Shorter ids are drawn first, then in order of text. */
+  strokes?: Record<string, string>;
+  /** From `findObstacles`: outlines that the base's current goes round. */
+  obstacles?: string;
+  /** The metres that u spans over those that v does, for `obstacles`. */
+  aspect?: number;
+  /** Green means down the image, as for a `flow` with `flipY`. */
+  flipY?: boolean;
 }
 
 /** A JSON merge patch (RFC 7386): what is left out stays, and `null` removes. */

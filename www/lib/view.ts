@@ -77,6 +77,11 @@ export class View extends EventTarget {
     return view;
   }
 
+  /** For the tools that load on demand. @internal */
+  static sessionOf(view: View): Session {
+    return view.#session();
+  }
+
   private constructor(canvas: Canvas, connection: Connection, options: T.MountOptions) {
     super();
     const stop = this.#life.signal;
@@ -176,7 +181,7 @@ export class View extends EventTarget {
       next = this.#incoming = new Session(scene, fromLink, engine.session ? this.time : 0, {
         assets: this.#assets,
         allowOrigin: this.#allowOrigin,
-        withDevice: (work) => engine.surely(({ device }) => work(device)),
+        withGpu: (work) => engine.surely(work),
         emit: (type, detail) => this.#emit(type, detail),
         invalidate: () => engine.invalidate(),
       });

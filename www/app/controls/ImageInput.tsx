@@ -1,7 +1,9 @@
 import type { JSX } from "preact";
 import { addNewAsset, ASSET_PREFIX, assetNames, chooseFiles, isImageName } from "../state/assets.ts";
+import { recordAt } from "../state/json.ts";
 import { report } from "../state/notices.ts";
 import { settingSchemas, titleOf } from "../state/schemas.ts";
+import { settings } from "../state/store.ts";
 import { IconButton } from "./Icon.tsx";
 import { type Option, Select } from "./Select.tsx";
 
@@ -26,6 +28,7 @@ export function ImageInput({ label, value, fallback, onChange }: ImageInputProps
   const own = assetNames.value.filter(isImageName);
   const sources = new Set([...own.map((name) => ASSET_PREFIX + name), ...(settingSchemas.value?.images ?? [])]);
   if (fallback) sources.add("none");
+  for (const name of Object.keys(recordAt(settings.value, ["maps"]))) sources.add(`map:${name}`);
   if (value !== null) sources.add(value);
   const options: Option[] = [
     ["", fallback ? `Default (${sourceTitle(fallback)})` : "None"],

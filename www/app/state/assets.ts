@@ -24,7 +24,7 @@ export function namedAssets(scene: Scene): string[] {
     if (typeof value === "string" && value.startsWith(ASSET_PREFIX)) names.add(value.slice(ASSET_PREFIX.length));
     else if (typeof value === "object" && value !== null) Object.values(value).forEach(visit);
   };
-  visit(scene.objects);
+  visit([scene.objects, scene.maps]);
   return [...names];
 }
 
