@@ -4,6 +4,8 @@ import { acceptDrops } from "./shell/drop.ts";
 import { listenForShortcuts } from "./shell/shortcuts.ts";
 import { restoreTheme } from "./shell/theme.ts";
 import "./styles/index.css";
+// After the page's styles, which its own build on.
+import "./make/index.tsx";
 
 restoreTheme();
 render(<App />, document.getElementById("app")!);
