@@ -12,6 +12,7 @@ use std::rc::Rc;
 
 pub const VERSION: f64 = 1.0;
 const MOST_OBJECTS: usize = 100_000;
+const MOST_MAPS: usize = 32;
 const MOST_OUTLIVED: usize = 4096;
 const MOST_BYTES: usize = 32 << 20;
 
@@ -154,6 +155,9 @@ impl Scene {
 
     /// Whether the document is within its size.
     pub fn check_size(&self) -> Result {
+        if self.settings.get("maps").entries().len() > MOST_MAPS {
+            return Err(Error::limit("32 painted maps", "Use fewer").under("maps"));
+        }
         check_bytes(self.object_bytes + self.settings.size())
     }
 

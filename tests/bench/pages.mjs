@@ -41,10 +41,16 @@ const firstFrame = async (script) =>
   (await cold({ routes: { "/": page(canvas, `${script}; window.result = [await drawn()];`) } }, result))[0];
 const ms = (value) => `${value.toFixed()} ms`;
 
-console.log(`Chromium on SwiftShader, ${WIDTH} × ${HEIGHT}. three.js is ${(gzipSync(peer).length / 1000).toFixed()} KB gzipped.`);
+console.log(
+  `Chromium on SwiftShader, ${WIDTH} × ${HEIGHT}. three.js is ${(gzipSync(peer).length / 1000).toFixed()} KB gzipped.`,
+);
 table("From navigation to the first frame", "Shaderyard", "three.js", "Ratio");
 for (const [name, scene, call] of [
-  ["crowd-100 with an outline", scenes.crowd({ count: 100, outline: 4 }), "crowd(canvas, { count: 100, outlined: true })"],
+  [
+    "crowd-100 with an outline",
+    scenes.crowd({ count: 100, outline: 4 }),
+    "crowd(canvas, { count: 100, outlined: true })",
+  ],
   ["pond", scenes.pond(), "pond(canvas)"],
 ]) {
   const find = `const canvas = document.querySelector("canvas");`;
@@ -80,15 +86,18 @@ for (const count of [100, 10_000]) {
   const [opened, slid] = await cold({ path, viewport: { width: 900, height: 600 } }, async (page) => {
     await page.locator(".stage:not(:has(.loading, .poster))").waitFor();
     const opened = await page.evaluate(() => performance.now());
-    const slide = await page.locator("input[type=range]").first().evaluate(async (slider) => {
-      const start = performance.now();
-      for (let step = 0; step < 50; step++) {
-        slider.value = String(Number(slider.min) + (slider.max - slider.min) * (step / 50));
-        slider.dispatchEvent(new Event("input", { bubbles: true }));
-        await Promise.resolve();
-      }
-      return (performance.now() - start) / 50;
-    });
+    const slide = await page
+      .locator("input[type=range]")
+      .first()
+      .evaluate(async (slider) => {
+        const start = performance.now();
+        for (let step = 0; step < 50; step++) {
+          slider.value = String(Number(slider.min) + (slider.max - slider.min) * (step / 50));
+          slider.dispatchEvent(new Event("input", { bubbles: true }));
+          await Promise.resolve();
+        }
+        return (performance.now() - start) / 50;
+      });
     return [opened, slide];
   });
   row("Playground", `open a link of ${count} objects`, ms(opened));

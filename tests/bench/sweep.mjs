@@ -76,7 +76,8 @@ const SECTIONS = {
     table("Load", "Frame", "CPU", "Draws", "GPU memory");
     const moved = (view, frame) => {
       const objects = {};
-      for (let i = 0; i < 1000; i++) objects[`u${i}`] = { position: [(i % 32) - 16, 0.5 + Math.sin(frame / 9 + i), i / 32 - 16] };
+      for (let i = 0; i < 1000; i++)
+        objects[`u${i}`] = { position: [(i % 32) - 16, 0.5 + Math.sin(frame / 9 + i), i / 32 - 16] };
       view.update({ objects });
     };
     await frames("1,000 objects moved each frame", { scene: crowd({ count: 1000 }) }, { edit: moved });
@@ -108,12 +109,15 @@ const SECTIONS = {
     });
     const { frame, cpu } = await time(views[0].canvas, () => views.forEach((view) => view.step(1 / 60)), effort);
     const bytes = mb(views.reduce((sum, view) => sum + view.stats.gpuBytes, 0));
-    console.log(`\nTwenty views of 384 × 216: ${ms(mounted)} to mount, ${ms(frame)} a frame, ${ms(cpu)} of CPU, ${bytes}`);
+    console.log(
+      `\nTwenty views of 384 × 216: ${ms(mounted)} to mount, ${ms(frame)} a frame, ${ms(cpu)} of CPU, ${bytes}`,
+    );
     for (const view of views) view.dispose();
   },
 };
 
 if (values.pictures) mkdirSync(values.pictures, { recursive: true });
 console.log(`${(await gpu.requestAdapter()).info.device}, ${width} × ${height}, 4× MSAA`);
-for (const [name, run] of Object.entries(SECTIONS)) if (positionals.length === 0 || positionals.includes(name)) await run();
+for (const [name, run] of Object.entries(SECTIONS))
+  if (positionals.length === 0 || positionals.includes(name)) await run();
 process.exit(0);

@@ -73,6 +73,8 @@ test("every hook and helper in the manual has the signature that it gives", asyn
   const page = await browser.open(t);
   await mountView(page, { ...SMALL, scene: boxWith(["struct Params { a: f32 }", ...hooks, ...callers].join("\n")) });
   assert.ok(callers.length > 20);
+  // Blades are drawn by another shader, which has the effect in it too.
+  await update(page, { objects: { box: { effects: { grass: { density: 2 } } } } });
   assert.deepEqual(await takeErrors(page), []);
 });
 
@@ -228,4 +230,7 @@ test("a built-in effect is forked with its values, and copied with them as defau
   await button(page, "Write your own").click();
   await field(card(page, "My effect"), "Glow").waitFor();
   assert.equal(await page.locator(".fault-flag").count(), 0);
+  await button(page, "Delete this effect from the scene").click();
+  const left = await currentScene(page);
+  assert.deepEqual([left.customEffects, left.objects], [customEffects, objects]);
 });

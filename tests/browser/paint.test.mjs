@@ -242,6 +242,8 @@ test("a map's base is fetched, packed and missed like any other image", async (t
 
   await assert.rejects(update(page, { maps: { m: { storkes: {} } } }), /Did you mean "strokes"/);
   await assert.rejects(update(page, { maps: { other: { base: 1 } } }), /needs a kind/);
+  const many = Object.fromEntries(Array.from({ length: 32 }, (_, index) => [index, { kind: "mask" }]));
+  await assert.rejects(update(page, { maps: many }), /limit of 32 painted maps/);
   const remote = grey({ kind: "mask", base: "https://example.com/a.png" });
   assert.deepEqual((await page.evaluate((s) => shaderyard.consentNeeded(s), remote)).origins, ["https://example.com"]);
 });
@@ -322,6 +324,9 @@ test("the playground's brush paints with mouse, pen and touch, and undoes", asyn
   await page.keyboard.press("Escape");
 
   const link = await copyLink(page);
+  await button(page, "Remove the map").click();
+  const cleared = await currentScene(page);
+  assert.deepEqual([cleared.maps, cleared.objects], [{}, scene.objects]);
   const fresh = await browser.open(t);
   await mountView(fresh, { ...SIZE, link });
   await update(fresh, {

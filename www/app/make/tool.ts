@@ -30,6 +30,9 @@ export function openTool(next: Tool | null): void {
     drawer.value = next?.Drawer ?? null;
     stageOverlay.value = next?.Overlay ?? null;
   });
+  // On a phone the drawer is far above the card that opened it. Beside the scene, a new card may be far down.
+  const reveal = (selector: string): void => document.querySelector(selector)?.scrollIntoView({ block: "nearest" });
+  if (next) requestAnimationFrame(() => [".card:has(> .card-head [aria-pressed=true])", ".drawer"].forEach(reveal));
 }
 
 export const closeTool = (): void => openTool(null);

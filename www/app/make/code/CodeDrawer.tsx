@@ -13,18 +13,18 @@ import { createEditor, goToLine, markFault } from "./codemirror.ts";
 
 /** A pause in typing this long sends the text to the scene. */
 const QUIET_MS = 250;
-const LARGEST_SOURCE = 64 * 1024;
 
-type Progress = "done" | "compiling" | "tooLong";
+type Progress = "done" | "compiling" | "refused";
 
 interface CodeDrawerProps {
   id: string;
   /** A built-in effect is read-only. */
   builtIn: Schema | undefined;
   onFork: () => void;
+  onDelete: () => void;
 }
 
-export function CodeDrawer({ id, builtIn, onFork }: CodeDrawerProps): JSX.Element {
+export function CodeDrawer({ id, builtIn, onFork, onDelete }: CodeDrawerProps): JSX.Element {
   const holder = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(null);
   const [progress, setProgress] = useState<Progress>("done");
@@ -41,11 +41,10 @@ export function CodeDrawer({ id, builtIn, onFork }: CodeDrawerProps): JSX.Elemen
       clearTimeout(timer);
       timer = undefined;
       const text = view.state.doc.toString();
-      if (new Blob([text]).size > LARGEST_SOURCE) return setProgress("tooLong");
       if (customSource(id) === undefined) return;
       if (text !== agreed.current.replaceAll(/\r\n?/g, "\n")) {
+        if (!setValue(["customEffects", id], text, undoStep)) return setProgress("refused");
         agreed.current = text;
-        setValue(["customEffects", id], text, undoStep);
         await liveView().ready().catch(report);
       }
       if (timer === undefined) setProgress("done");
@@ -85,13 +84,19 @@ export function CodeDrawer({ id, builtIn, onFork }: CodeDrawerProps): JSX.Elemen
     if (!builtIn && progress === "done") markFault(editor.current!, fault);
   }, [fault, progress]);
 
-  const isBad = progress === "tooLong" || (progress === "done" && !!fault);
+  const isBad = progress === "refused" || (progress === "done" && !!fault);
   const status = (): JSX.Element | string => {
     if (builtIn?.kind === "surface") return "This is the code that runs. Fork it to make it your own.";
     if (builtIn) return "It has a pass of its own, so it can be read but not forked.";
-    if (progress === "tooLong") return "An effect may be 64 KB at most. This text is not saved until it is shorter.";
+    if (progress === "refused") return "This text is past a limit, so it is not saved yet.";
     if (progress === "compiling") return "Compiling…";
-    if (!fault) return "Running. Ctrl+Space suggests; Esc, then Tab, leaves the editor.";
+    if (!fault) {
+      return (
+        <span>
+          Running. <span class="keys">Ctrl+Space suggests; Esc, then Tab, leaves the editor.</span>
+        </span>
+      );
+    }
     return (
       <button type="button" onClick={() => goToLine(editor.current!, fault.line ?? 1)}>
         {fault.line && <b>Line {fault.line}: </b>}
@@ -109,6 +114,7 @@ export function CodeDrawer({ id, builtIn, onFork }: CodeDrawerProps): JSX.Elemen
             Fork and edit
           </button>
         )}
+        {!builtIn && <IconButton icon="trash" label="Delete this effect from the scene" onClick={onDelete} />}
         <IconButton icon="close" label="Close the source" onClick={closeTool} />
       </header>
       <div class="code-text" ref={holder} />

@@ -23,6 +23,7 @@ export function createEditor(parent: HTMLElement, text: string, onEdit?: () => v
   const keys = [{ key: "Tab", run: acceptCompletion }, indentWithTab];
   const extensions = [
     [wgsl, syntaxHighlighting(COLORS), lineNumbers(), bracketMatching(), indentUnit.of("    ")],
+    EditorView.lineWrapping,
     EditorView.contentAttributes.of({ "aria-label": "WGSL source", tabindex: "0" }),
     onEdit
       ? [

@@ -58,16 +58,24 @@ export function BrushDrawer({ painting }: { painting: Painting }): JSX.Element {
   const { debug, empty } = subject;
   const count = Object.keys(painting.map?.strokes ?? {}).length;
   const setSize = (metres: number): void => void (size.value = clamp(metres, sizes[0] / 10, sizes[1] * 4));
+  const remove = (): void => {
+    painting.remove();
+    closeTool();
+  };
 
   useEffect(() => {
-    const onKey = ({ key, target, defaultPrevented }: KeyboardEvent): void => {
-      if (defaultPrevented || (target as Element).closest("dialog, [type=text], [type=search], textarea")) return;
+    const onKey = (event: KeyboardEvent): void => {
+      const { key, target } = event;
+      if (!["Escape", "[", "]"].includes(key) || (target as Element).closest("dialog, [type=text], [type=search]"))
+        return;
+      // The canvas has its own use for these keys.
+      event.stopPropagation();
       if (key === "Escape") closeTool();
-      if (key === "[" || key === "]") setSize(Number((size.value * (key === "]" ? 1.25 : 0.8)).toPrecision(2)));
+      else setSize(Number((size.value * (key === "]" ? 1.25 : 0.8)).toPrecision(2)));
     };
-    addEventListener("keydown", onKey);
+    addEventListener("keydown", onKey, true);
     return () => {
-      removeEventListener("keydown", onKey);
+      removeEventListener("keydown", onKey, true);
       if (debugView.peek() === debug) ifPresent(() => setDebugView(null));
     };
   }, []);
@@ -96,18 +104,20 @@ export function BrushDrawer({ painting }: { painting: Painting }): JSX.Element {
           current={tool.value}
           onChange={(name) => (tool.value = name)}
         />
-        <div class="setting changed">
-          <span>Size</span>
-          <NumberInput label="Brush size" value={size.value} range={sizes} unit="m" onChange={setSize} />
-        </div>
-        <div class="setting changed">
-          <span>Strength</span>
-          <NumberInput
-            label="Brush strength"
-            value={strength.value}
-            range={[0, 1]}
-            onChange={(value) => (strength.value = clamp(value, 0.01, 1))}
-          />
+        <div class="sliders">
+          <div class="setting changed">
+            <span>Size</span>
+            <NumberInput label="Brush size" value={size.value} range={sizes} unit="m" onChange={setSize} />
+          </div>
+          <div class="setting changed">
+            <span>Strength</span>
+            <NumberInput
+              label="Brush strength"
+              value={strength.value}
+              range={[0, 1]}
+              onChange={(value) => (strength.value = clamp(value, 0.01, 1))}
+            />
+          </div>
         </div>
       </div>
       <div class="brush-actions">
@@ -132,6 +142,9 @@ export function BrushDrawer({ painting }: { painting: Painting }): JSX.Element {
               Clear {count === 1 ? "1 stroke" : `${count} strokes`}
             </button>
           )}
+          <button type="button" class="chip" onClick={remove}>
+            Remove the map
+          </button>
         </div>
         {subject.kind === "flow" && <AroundObstacles painting={painting} />}
       </div>

@@ -105,6 +105,20 @@ export class Painting {
     setValue(this.prepare(step), entries, step);
   }
 
+  /** Gives the slot the map's base again. The map stays while anything else names it. */
+  remove(): void {
+    const [{ name, map }, { slot }, { id, path }] = [this, this.subject, this.#effect];
+    if (name === undefined) return;
+    const step = {};
+    setValue([...path, slot], typeof map?.base === "string" ? map.base : null, step);
+    for (const part of this.brush.value?.otherParts ?? []) {
+      const place = ["objects", this.object, "parts", part, "effects", id];
+      if (JSON.stringify(valuesAt(place)) === JSON.stringify({ [slot]: "none" })) setValue(place, null, step);
+    }
+    const isNamed = JSON.stringify(liveView().scene.objects).includes(JSON.stringify(MAP + name));
+    if (!isNamed) setValue(["maps", name], null, step);
+  }
+
   /** Without a direction, the base's own current is led round them. */
   async flowAround(direction?: Vec3): Promise<void> {
     const { map, objects } = await findObstacles(liveView(), this.object, { direction, parts: this.parts });
