@@ -1,17 +1,42 @@
 //! Values found by key in constant time, in slots that stay put.
 
 use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hasher};
+
+/// Fowler, Noll and Vo's hash: quick on short names, and a few bytes of code.
+#[derive(Default)]
+pub struct Fnv(u64);
+
+impl Fnv {
+    pub fn of(bytes: &[u8]) -> u64 {
+        let mut hasher = Fnv::default();
+        hasher.write(bytes);
+        hasher.0
+    }
+}
+
+impl Hasher for Fnv {
+    fn write(&mut self, bytes: &[u8]) {
+        for &byte in bytes {
+            self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        }
+    }
+
+    fn finish(&self) -> u64 {
+        self.0 ^ self.0 >> 29
+    }
+}
 
 pub struct Table<T> {
     slots: Vec<Option<T>>,
     free: Vec<usize>,
     // The same type for every `T`, so the hash map is compiled once.
-    index: HashMap<Box<[u8]>, usize>,
+    index: HashMap<Box<[u8]>, usize, BuildHasherDefault<Fnv>>,
 }
 
 impl<T> Default for Table<T> {
     fn default() -> Self {
-        Table { slots: Vec::new(), free: Vec::new(), index: HashMap::new() }
+        Table { slots: Vec::new(), free: Vec::new(), index: HashMap::default() }
     }
 }
 

@@ -94,10 +94,10 @@ impl Param {
             return Err(Error::invalid(&["Expected a number between -1e9 and 1e9."]));
         };
         let [min, max] = &self.limits;
-        if decimal(min).is_some_and(|min| number < min) {
+        if !min.is_empty() && decimal(min).is_some_and(|min| number < min) {
             return Err(Error::invalid(&["Expected ", min, " or more."]));
         }
-        if decimal(max).is_some_and(|max| number > max) {
+        if !max.is_empty() && decimal(max).is_some_and(|max| number > max) {
             return Err(Error::invalid(&["Expected ", max, " or less."]));
         }
         Ok(())

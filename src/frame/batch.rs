@@ -108,6 +108,8 @@ pub struct Batch {
     /// For each chunk, the instances edited since the last `refresh`.
     edits: Vec<Range<usize>>,
     edited: bool,
+    /// An instance has come, gone or moved since the last `refresh`.
+    pub moved: bool,
 }
 
 impl Batch {
@@ -127,6 +129,7 @@ impl Batch {
             coarseness: OnceCell::new(),
             edits: Vec::new(),
             edited: false,
+            moved: false,
         }
     }
 
@@ -157,6 +160,7 @@ impl Batch {
     pub fn push(&mut self, record: &[u32], bounds: Bounds) -> usize {
         self.words.extend_from_slice(record);
         self.boxes.push(bounds);
+        self.moved = true;
         self.edit(self.count() - 1);
         self.count() - 1
     }
@@ -169,14 +173,16 @@ impl Batch {
         self.edit(last);
         self.words.truncate(last * self.stride);
         self.boxes.swap_remove(instance);
+        self.moved = true;
     }
 
-    /// Turns edits into bounds and uploads. True if there were any.
+    /// Turns edits into bounds and uploads. True if they may have changed its shadow.
     pub fn refresh(&mut self) -> bool {
         if !std::mem::take(&mut self.edited) {
             return false;
         }
         self.bounds = Bounds::EMPTY;
+        let reshaped = std::mem::take(&mut self.moved) || self.look.changes_shape();
         for (index, chunk) in self.chunks.iter_mut().enumerate() {
             let edit = std::mem::take(&mut self.edits[index]);
             if edit.end > 0 {
@@ -191,7 +197,7 @@ impl Batch {
             }
             self.bounds = self.bounds.union(chunk.0);
         }
-        true
+        reshaped
     }
 
     /// It is a crowd, so worth a second shader, and nothing in its look needs pixels.

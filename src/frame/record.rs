@@ -1,7 +1,7 @@
 //! An instance's record: these rows of four words, then the material's and each effect's.
 
 use crate::effect::Phase;
-use glam::{Affine3A, Vec4};
+use glam::{Affine3A, Mat4, Vec4};
 
 /// Three rows of `world_from_model`.
 pub const TRANSFORM: usize = 0;
@@ -24,14 +24,14 @@ pub fn row(record: &mut [u32], index: usize) -> &mut [u32] {
     &mut record[index * 4..index * 4 + 4]
 }
 
-pub fn set_floats(record: &mut [u32], index: usize, floats: Vec4) {
-    row(record, index).copy_from_slice(bytemuck::cast_slice(floats.as_ref()));
-}
-
-pub fn set_transform(record: &mut [u32], transform: &Affine3A) {
-    for index in 0..3 {
-        set_floats(record, TRANSFORM + index, transform.matrix3.row(index).extend(transform.translation[index]));
-    }
+/// Writes the transform and the fit. True if they were different.
+pub fn set_placement(record: &mut [u32], transform: &Affine3A, fit: Vec4) -> bool {
+    let mut rows = Mat4::from(*transform).transpose();
+    rows.w_axis = fit;
+    let words: [u32; 16] = bytemuck::cast(rows);
+    let is_new = record[..16] != words;
+    record[..16].copy_from_slice(&words);
+    is_new
 }
 
 pub fn set_travel(record: &mut [u32], metres: [f64; 2]) {

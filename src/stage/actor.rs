@@ -70,6 +70,9 @@ impl Placement {
     }
 
     pub fn orientation(&self) -> Mat3 {
+        if self.rotation == Vec3::ZERO {
+            return Mat3::IDENTITY;
+        }
         let angles = self.rotation * (std::f32::consts::PI / 180.0);
         Mat3::from_rotation_x(angles.x) * Mat3::from_rotation_y(angles.y) * Mat3::from_rotation_z(angles.z)
     }
@@ -169,8 +172,8 @@ impl Actor {
             let batch = &mut batches[piece.batch];
             batch.boxes[piece.instance] = piece.bounds.transformed(&self.transform).grown(piece.reach);
             let follows = batch.look.stack.effects.iter().any(|effect| effect.reads_travel);
+            batch.moved |= record::set_placement(batch.edit(piece.instance), &self.transform, self.fit);
             let words = batch.edit(piece.instance);
-            record::set_transform(words, &self.transform);
             if follows {
                 let mesh = &self.asset.model.primitives[index].mesh;
                 let half_gauge = self.asset.facts[index].half_gauge.get_or_init(|| mesh.half_gauge());

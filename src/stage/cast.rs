@@ -199,7 +199,6 @@ impl Stage {
                     trigger.level = same.map_or(0.0, |old| old.level);
                 }
             }
-            record::set_floats(&mut outfit.record, record::FIT, actor.fit);
             let identity = [slot as u32 + 1, actor.serial << PRIMITIVE_BITS | index as u32];
             record::row(&mut outfit.record, record::IDENTITY)[..2].copy_from_slice(&identity);
             if let (Some(look), Some(style)) = (marker, &mut piece.marker) {
@@ -226,7 +225,9 @@ impl Stage {
         piece.batch = self.batch_for(look, old.map(|old| old.0));
         match old {
             Some((batch, instance, animated)) if batch == piece.batch => {
-                self.batches[batch].edit(instance).copy_from_slice(record);
+                // The placement follows, and is compared with the one that is there.
+                let rest = record::IDENTITY * 4;
+                self.batches[batch].edit(instance)[rest..].copy_from_slice(&record[rest..]);
                 self.batches[batch].animated -= usize::from(animated);
                 piece.instance = instance;
             }

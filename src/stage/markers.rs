@@ -94,8 +94,7 @@ impl Stage {
         for marker in &self.markers {
             let Some(style) = style(marker) else { continue };
             let mut words = style.record.clone();
-            record::set_transform(&mut words, &marker.transform);
-            record::set_floats(&mut words, record::FIT, Vec4::W);
+            record::set_placement(&mut words, &marker.transform, Vec4::W);
             record::row(&mut words, record::IDENTITY)[0] = marker.host as u32 + 1;
             Phase::new(1.0).continuing(Phase::default(), marker.born).write(record::row(&mut words, record::AGE));
             let bounds = Bounds::EMPTY.with(marker.transform.translation.into()).grown(style.radius);

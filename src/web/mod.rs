@@ -1,6 +1,7 @@
 //! The facade for `www/lib`. Every method is synchronous and calls no listener: events wait in a queue.
 //! Values come and go as tapes, and so does a thrown error.
 
+mod heap;
 mod math;
 mod tape;
 
