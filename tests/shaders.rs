@@ -63,9 +63,10 @@ fn every_set_of_surface_effects() {
 fn every_set_of_traits() {
     let catalogue = Catalogue::default();
     let mut stack = stack(&catalogue, &of_kind(&catalogue, &[Kind::Surface, Kind::Grass]), FILLED);
-    for set in 0..64 {
-        let [rigged, flat, map_is_opacity, cuts, blends, refracts] = std::array::from_fn(|bit| set >> bit & 1 == 1);
-        stack.traits = Traits { rigged, flat, map_is_opacity, cuts, blends, refracts };
+    for set in 0..256 {
+        let [rigged, flat, map_is_opacity, cuts, blends, refracts, steady, lone] =
+            std::array::from_fn(|bit| set >> bit & 1 == 1);
+        stack.traits = Traits { rigged, flat, map_is_opacity, cuts, blends, refracts, steady, lone };
         validate_stack(&stack);
     }
 }
@@ -104,6 +105,7 @@ fn markers_and_blades() {
 #[test]
 fn sky_outline_screen_and_images() {
     validate("sky", &frame::sky_shader());
+    validate("depth", &frame::depth_shader());
     validate("outline", &frame::outline_shader());
     validate("screen", include_str!(concat!(env!("OUT_DIR"), "/shaders/core/screen.wgsl")));
     for (name, _) in IMAGES {

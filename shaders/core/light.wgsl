@@ -19,6 +19,9 @@ fn shadow_tap(point: vec4f, texels: vec2f) -> f32 {
 
 // How much of the sun reaches a point, from one tap.
 fn shadow_sample(position: vec3f, normal: vec3f) -> f32 {
+    if frame.shadow_texel == 0.0 {
+        return 1.0;
+    }
     let point = shadow_point(position, normal);
     if point.w < 0.0 {
         return 1.0;

@@ -49,6 +49,6 @@ struct Params {
     /// Multiplies `emissive`.
     /// @color
     emissiveMap: Image,
-    /// Ambient occlusion in R.
+    /// Ambient occlusion in R. It is left out where a stack of effects has no room for it.
     occlusionMap: Image,
 }

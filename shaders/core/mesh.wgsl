@@ -26,7 +26,7 @@ fn record_row(row: u32) -> vec4f {
 // Picks ignore what hovering does, or an effect that cuts holes would flicker under the pointer.
 fn effect_weight(row: u32) -> f32 {
     let weights = record_row(row);
-    return select(weights.x, weights.y, frame.picking != 0);
+    return select(select(weights.x, weights.y, frame.picking != 0), 1.0, STEADY);
 }
 
 // Multiply a point from the left: `vec4f(point, 1) * model_rows()`.

@@ -2,36 +2,22 @@
 
 @group(0) @binding(0) var source: texture_2d<f32>;
 @group(0) @binding(1) var smooth_sampler: sampler;
-@group(0) @binding(0) var source_depth: texture_depth_multisampled_2d;
 
 struct Screen {
     @builtin(position) pixel: vec4f,
     @location(0) uv: vec2f,
-    // The draw's first instance carries the bits of the near plane's distance.
-    @location(1) near: f32,
 }
 
 @vertex
-fn vs(@builtin(vertex_index) index: u32, @builtin(instance_index) near: u32) -> Screen {
+fn vs(@builtin(vertex_index) index: u32) -> Screen {
     let uv = vec2f(vec2u(index & 1, index >> 1)) * 2.0;
-    return Screen(vec4f(uv * vec2f(2, -2) + vec2f(-1, 1), 0, 1), uv, bitcast<f32>(near));
+    return Screen(vec4f(uv * vec2f(2, -2) + vec2f(-1, 1), 0, 1), uv);
 }
 
 // The next mip level. Alpha is not multiplied in: the colour under a team mask must survive.
 @fragment
 fn fs_halve(in: Screen) -> @location(0) vec4f {
     return textureSample(source, smooth_sampler, in.uv);
-}
-
-// The nearest and the farthest of a pixel's samples, in metres.
-@fragment
-fn fs_depth(in: Screen) -> @location(0) vec4f {
-    var range = vec2f(0, 1);
-    for (var i = 0; i < 4; i++) {
-        let depth = textureLoad(source_depth, vec2i(in.pixel.xy), i);
-        range = vec2f(max(range.x, depth), min(range.y, depth));
-    }
-    return vec4f(in.near / max(range, vec2f(1e-12)), 0, 0);
 }
 
 // A page composites sRGB values, premultiplied after encoding, and wants alpha at or above each of them.

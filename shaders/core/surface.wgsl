@@ -17,7 +17,7 @@ fn select_record(instance: u32) {
     if instance >= FIRST_LISTED {
         index = listed[instance - FIRST_LISTED].instance;
     }
-    record = index * RECORD_ROWS;
+    record = select(index * RECORD_ROWS, 0u, LONE);
 }
 
 fn placed(index: u32, draw: u32) -> Varyings {

@@ -118,7 +118,7 @@ fn surface(s: ptr<function, Surface>, p: Params) {
         let a = sample_rippleMap(uv.xy);
         let b = sample_rippleMap(uv.zw);
         tilt -= vec3f(a.a + b.g - 1.0, 0, b.a - a.g) * (2.0 * p.ripples * f32(p.rippleMap.present));
-        s.ripple = mix(a.r, b.r, 0.3);
+        s.ripple = mix(a.r, b.r, 0.4);
     }
     s.normal = safe_normalize(s.normal + select(tilt, -tilt, s.mesh_normal.y < 0.0));
     // How near a crest this is.
@@ -139,8 +139,18 @@ fn mirrored(pixel: vec2f, depth: f32, ray: vec3f) -> vec4f {
     let span = 1.0 / max(max(away * 1.01, -across.y / pixel.y), length(across) * 1.3 / frame.size.y + 1e-3);
     let start = vec3f(pixel / frame.size, 1.0 / depth);
     let stride = vec3f(across / frame.size, -away / depth) * span;
-    var near = 0.0;
-    var far = 0.02;
+    // Most rays meet nothing. Six reads that need not wait for each other find out which, and where the rest get close.
+    var near = 1.0;
+    for (var i = 6; i > 0; i--) {
+        let steps = vec3i(i - 1, i, i + 1);
+        let at = vec3f(steps * steps) / 49.0;
+        let seen = depth_at(start.xy + stride.xy * at.y);
+        near = select(near, at.x, seen * (start.z + min(stride.z * at.y, stride.z * at.z)) < 1.0);
+    }
+    if near == 1.0 {
+        return vec4f(0);
+    }
+    var far = near + 0.02;
     // How far the ray is behind the scene at `far`, as a share of its depth.
     var gap = 0.0;
     for (var i = 0; i < 12; i++) {
@@ -220,6 +230,7 @@ fn finish(color: ptr<function, vec4f>, s: Surface, p: Params) {
         let ray = s.normal * (2.0 * facing) - s.view;
         // Things are mirrored in a calmer surface than the sky is, or they break up into specks.
         things = mirrored(s.pixel, depth, mix(reflect(-s.view, s.mesh_normal), ray, 0.16));
+        things *= saturate(1.0 - p.waves * 0.7);
         // Fuller than Fresnel's curve, and more swayed by ripples, since a screen's sky is no brighter than the bed.
         let edge = saturate(1.0 - leaning(facing + dot(bend, s.view) * facing * 1.5));
         let fresnel = saturate((0.02 + 0.3 * things.a + 0.72 * edge * edge * edge * edge) * p.reflection) * wet * (1.0 - air);

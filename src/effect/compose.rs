@@ -24,9 +24,13 @@ pub struct Traits {
     pub cuts: bool,
     pub blends: bool,
     pub refracts: bool,
+    /// No effect on it eases in or out.
+    pub steady: bool,
+    /// Its batch has room for one instance, so all pixels read one record.
+    pub lone: bool,
 }
 
-const TRAIT_NAMES: [&str; 6] = ["RIGGED", "FLAT", "MAP_IS_OPACITY", "CUTS", "BLENDS", "REFRACTS"];
+const TRAIT_NAMES: [&str; 8] = ["RIGGED", "FLAT", "MAP_IS_OPACITY", "CUTS", "BLENDS", "REFRACTS", "STEADY", "LONE"];
 
 /// Group 1's bindings before its images.
 const FIRST_IMAGE_BINDING: usize = 5;
@@ -66,8 +70,8 @@ fn boolean(value: bool) -> &'static str {
 }
 
 impl Traits {
-    fn list(self) -> [bool; 6] {
-        [self.rigged, self.flat, self.map_is_opacity, self.cuts, self.blends, self.refracts]
+    fn list(self) -> [bool; 8] {
+        [self.rigged, self.flat, self.map_is_opacity, self.cuts, self.blends, self.refracts, self.steady, self.lone]
     }
 }
 

@@ -72,6 +72,10 @@ pub fn sky_shader() -> String {
     prelude() + shader!("core/sky")
 }
 
+pub fn depth_shader() -> String {
+    declarations() + shader!("core/depth")
+}
+
 pub fn outline_shader() -> String {
     declarations() + shader!("core/outline")
 }

@@ -17,7 +17,7 @@ use commands::RenderPass;
 use glam::{Mat4, Vec4};
 use gpu::{DEPTH, Gpu, Shape, Texture, extent, plain, slice};
 use pass::{Attachments, Screen};
-use pipelines::State;
+use pipelines::{Bound, State};
 use residents::{Pass, Residents};
 use std::rc::Rc;
 use targets::{Camera, FRAME_SLOTS, Reads, SHADOW_DEPTH, Targets, view};
@@ -148,7 +148,7 @@ impl Renderer {
             (draws, rest) = rest.split_at(skipped + rest[skipped..].iter().take_while(|draw| !draw.grab).count());
             let is_last = rest.is_empty();
             if grabs > 0 {
-                self.grab_depth(encoder, &frame.uniform, None);
+                self.grab_depth(encoder, &frame.uniform, frame.uniform.size.as_uvec2().into());
             }
             let (gpu, targets) = (&self.gpu, &mut self.targets);
             let shape = Shape::new([frame.uniform.size.x as u32, frame.uniform.size.y as u32], gpu.format);
@@ -203,17 +203,19 @@ impl Renderer {
         pass.cover(0);
     }
 
-    /// Copies depth to where shaders can read it: all of it, or an area (left, top, width, height).
-    fn grab_depth(&mut self, encoder: &GpuCommandEncoder, uniform: &Uniform, area: Option<[u32; 4]>) {
-        let size = [uniform.size.x as u32, uniform.size.y as u32];
-        if self.gpu.ensure(&mut self.targets.grabbed_depth, Shape::new(size, TextureFormat::Rg32float)) {
-            self.targets.rebind();
+    /// Copies depth to where shaders can read it, as far as this corner.
+    fn grab_depth(&mut self, encoder: &GpuCommandEncoder, uniform: &Uniform, [right, bottom]: [u32; 2]) {
+        let (gpu, targets) = (&self.gpu, &mut self.targets);
+        let usage = web_sys::gpu_texture_usage::STORAGE_BINDING | web_sys::gpu_texture_usage::TEXTURE_BINDING;
+        let shape = Shape { usage, ..Shape::new(uniform.size.as_uvec2().into(), TextureFormat::Rg32float) };
+        if gpu.ensure(&mut targets.grabbed_depth, shape) {
+            targets.rebind();
         }
-        let pass = Attachments::over(view(&self.targets.grabbed_depth)).begin(encoder);
-        if let Some(area) = area {
-            pass.set_scissor(area);
-        }
-        Screen::Depth(uniform.near).draw(&self.gpu, &pass, view(&self.targets.depth));
+        let [source, copy] = [view(&targets.depth), view(&targets.grabbed_depth)];
+        let resources = [Bound::Buffer(&targets.uniforms), Bound::View(source), Bound::View(copy)];
+        let pass = commands::ComputePass::begin(encoder);
+        pass.set_bind_group(0, &gpu.pipelines.bind(pass::DEPTH_SLOTS, &resources), &[0]);
+        pass.dispatch(&pass::depth_pipeline(gpu), right.div_ceil(8), bottom.div_ceil(8));
     }
 
     /// Draws a frame of one pixel. The buffer will hold the eight words of `fs_pick`, and is the caller's to destroy.

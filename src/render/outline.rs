@@ -56,7 +56,7 @@ fn stroke(gpu: &Gpu) -> GpuRenderPipeline {
 }
 
 pub fn warm(gpu: &Gpu) {
-    super::pass::Screen::Depth(0.0).pipeline(gpu);
+    super::pass::depth_pipeline(gpu);
     stroke(gpu);
     for step in STEPS {
         shader(gpu).compute(step);
@@ -96,7 +96,7 @@ impl Renderer {
     ) {
         let area @ [left, top, width, height] = frame.outlines.area;
         if frame.outlines.has_hulls {
-            self.grab_depth(encoder, &frame.uniform, Some(area));
+            self.grab_depth(encoder, &frame.uniform, [left + width, top + height]);
         }
         let gpu = &self.gpu;
         let wanted = [width, height].map(|side| side.next_multiple_of(GRAIN));

@@ -4,7 +4,7 @@ use super::commands::RenderPass;
 use super::gpu::{Filter, Gpu, plain};
 use super::pipelines::{Bound, Slot, State};
 use glam::Vec4;
-use web_sys::{GpuCommandEncoder, GpuLoadOp, GpuRenderPassColorAttachment, GpuRenderPipeline, GpuStoreOp};
+use web_sys::{GpuCommandEncoder, GpuLoadOp, GpuRenderPassColorAttachment, GpuStoreOp};
 use web_sys::{GpuTextureFormat as TextureFormat, GpuTextureView};
 
 #[derive(Clone, Copy, Default)]
@@ -55,35 +55,32 @@ impl<'a> Attachments<'a> {
     }
 }
 
+pub const DEPTH_SLOTS: &[Slot] = &[Slot::Uniform, Slot::MultisampledDepth, Slot::FloatTarget];
+const SCREEN_SLOTS: &[Slot] = &[Slot::Texture, Slot::Sampler];
+
+/// Of `shaders/core/depth.wgsl`.
+pub fn depth_pipeline(gpu: &Gpu) -> web_sys::GpuComputePipeline {
+    gpu.pipelines.shader(b"depth", &[DEPTH_SLOTS], &crate::frame::depth_shader).compute("grab")
+}
+
 /// A pass of `shaders/core/screen.wgsl`.
 #[derive(Clone, Copy)]
 pub enum Screen {
     Halve(TextureFormat),
-    /// With the near plane's distance.
-    Depth(f32),
     Premultiply,
 }
 
 impl Screen {
-    fn slots(self) -> &'static [Slot] {
-        if let Screen::Depth(_) = self { &[Slot::MultisampledDepth] } else { &[Slot::Texture, Slot::Sampler] }
-    }
-
-    pub fn pipeline(self, gpu: &Gpu) -> GpuRenderPipeline {
+    pub fn draw(self, gpu: &Gpu, pass: &RenderPass, source: &GpuTextureView) {
         let (fragment, format) = match self {
             Screen::Halve(format) => ("fs_halve", format),
-            Screen::Depth(_) => ("fs_depth", TextureFormat::Rg32float),
             Screen::Premultiply => ("fs_premultiply", plain(gpu.format)),
         };
-        let shader = gpu.pipelines.shader(fragment.as_bytes(), &[self.slots()], &|| shader!("core/screen").into());
-        shader.render(State { fragment: Some(fragment), targets: [Some(format), None], ..State::default() })
-    }
-
-    pub fn draw(self, gpu: &Gpu, pass: &RenderPass, source: &GpuTextureView) {
+        let shader = gpu.pipelines.shader(b"screen", &[SCREEN_SLOTS], &|| shader!("core/screen").into());
+        let state = State { fragment: Some(fragment), targets: [Some(format), None], ..State::default() };
         let resources = [Bound::View(source), Bound::Sampler(&gpu.sampler(Filter::Smooth))];
-        let near = if let Screen::Depth(near) = self { near.to_bits() } else { 0 };
-        pass.set_pipeline(&self.pipeline(gpu));
-        pass.set_bind_group(0, &gpu.pipelines.bind(self.slots(), &resources), &[]);
-        pass.cover(near);
+        pass.set_pipeline(&shader.render(state));
+        pass.set_bind_group(0, &gpu.pipelines.bind(SCREEN_SLOTS, &resources), &[]);
+        pass.cover(0);
     }
 }

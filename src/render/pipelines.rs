@@ -30,6 +30,8 @@ pub enum Slot {
     WordTexture,
     /// Pairs of words, for compute shaders to write.
     WordTarget,
+    /// Likewise, pairs of floats.
+    FloatTarget,
     MultisampledTexture,
     MultisampledDepth,
     ShadowMap,
@@ -83,7 +85,7 @@ impl Slot {
         use web_sys::{
             GpuBufferBindingType as Buffer, GpuSamplerBindingType as Sampler, GpuTextureSampleType as Sample,
         };
-        let is_written = matches!(self, Slot::WordTarget | Slot::StorageTarget);
+        let is_written = matches!(self, Slot::WordTarget | Slot::FloatTarget | Slot::StorageTarget);
         let entry =
             GpuBindGroupLayoutEntry::new(binding, if is_written { COMPUTE } else { COMPUTE | VERTEX | FRAGMENT });
         let buffer = |kind| {
@@ -114,8 +116,9 @@ impl Slot {
             Slot::UnfilteredTexture | Slot::MultisampledTexture => texture(Sample::UnfilterableFloat),
             Slot::WordTexture => texture(Sample::Uint),
             Slot::MultisampledDepth | Slot::ShadowMap => texture(Sample::Depth),
-            Slot::WordTarget => {
-                entry.set_storage_texture(&web_sys::GpuStorageTextureBindingLayout::new(TextureFormat::Rg32uint));
+            Slot::WordTarget | Slot::FloatTarget => {
+                let format = if self == Slot::WordTarget { TextureFormat::Rg32uint } else { TextureFormat::Rg32float };
+                entry.set_storage_texture(&web_sys::GpuStorageTextureBindingLayout::new(format));
             }
             Slot::Sampler => sampler(Sampler::Filtering),
             Slot::ExactSampler => sampler(Sampler::NonFiltering),

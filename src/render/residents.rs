@@ -163,7 +163,8 @@ impl Resident {
     fn pipeline(&self, gpu: &Gpu, pass: Pass) -> GpuRenderPipeline {
         let specks = pass == Pass::Specks;
         let shader = self.shaders[usize::from(specks)].get_or_init(|| {
-            let stack = Stack { specks, ..self.look.stack.clone() };
+            let mut stack = Stack { specks, ..self.look.stack.clone() };
+            stack.traits.lone = stack.traits.steady && self.capacity() == 1;
             gpu.pipelines.shader(&stack.key(), &[FRAME_SLOTS, &batch_slots(&self.look)], &|| surface_shader(&stack))
         });
         shader.render(self.state(gpu, pass))

@@ -196,6 +196,16 @@ impl Dresser<'_> {
                 piece.triggers.push(trigger);
             }
         }
+        // The built-in slots are one more than fit, and the material's last, its occlusion, shows least.
+        let occlusion = self.scene.catalogue.material.images().count() - 1;
+        let Look { stack, images, .. } = &mut outfit.look;
+        let source = settings.get("material").get("occlusionMap").or(primitive.material.get("occlusionMap")).text();
+        if outfit.images_named > MOST_IMAGES && source.is_some_and(|source| source != "none") {
+            outfit.images_named -= 1;
+            if std::mem::take(&mut stack.images[occlusion].present) {
+                images.remove(stack.images[..occlusion].iter().filter(|image| image.present).count());
+            }
+        }
         if outfit.images_named > MOST_IMAGES {
             return Err(Error::limit(
                 "16 textures in a stack of effects, 3 of them the renderer's",
@@ -217,6 +227,8 @@ impl Dresser<'_> {
             look.layer = Layer::Blend;
         }
         look.stack.traits.blends = look.layer != Layer::Opaque;
+        // A second shader pays only where pixels are dear.
+        look.stack.traits.steady = look.layer == Layer::Water && piece.triggers.iter().all(|own| own.word.is_none());
         Ok(Some(plan))
     }
 

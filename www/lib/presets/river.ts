@@ -24,7 +24,7 @@ export default {
     },
     valley: {
       model: "valley",
-      material: { normalMap: "stoneNormal", normalScale: 0.8, tiling: [70, 70] },
+      material: { normalMap: "stoneNormal", normalScale: 0.7, tiling: [230, 230] },
       scale: 40,
       effects: { grass: { mask: "banks", density: 170, width: 0.022, height: 0.34, heightRandom: 0.16 } },
     },
