@@ -228,12 +228,13 @@ fn finish(color: ptr<function, vec4f>, s: Surface, p: Params) {
     if p.reflection > 0.0 {
         let facing = dot(s.normal, s.view);
         let ray = s.normal * (2.0 * facing) - s.view;
-        // Things are mirrored in a calmer surface than the sky is, or they break up into specks.
+        // Things are mirrored in a calmer surface than the sky is, or they break up into specks. Waves dim them.
         things = mirrored(s.pixel, depth, mix(reflect(-s.view, s.mesh_normal), ray, 0.16));
         things *= saturate(1.0 - p.waves * 0.7);
         // Fuller than Fresnel's curve, and more swayed by ripples, since a screen's sky is no brighter than the bed.
         let edge = saturate(1.0 - leaning(facing + dot(bend, s.view) * facing * 1.5));
-        let fresnel = saturate((0.02 + 0.3 * things.a + 0.72 * edge * edge * edge * edge) * p.reflection) * wet * (1.0 - air);
+        let curve = 0.02 + 0.3 * things.a + 0.72 * edge * edge * edge * edge;
+        let fresnel = saturate(curve * p.reflection) * wet * (1.0 - air);
         things *= fresnel;
         mirror += sky(vec3f(ray.x, leaning(ray.y), ray.z), 0.0) * (fresnel - things.a);
         share += fresnel - things.a;
