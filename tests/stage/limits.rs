@@ -138,12 +138,13 @@ fn gpu_memory() {
     provide(&mut stage, 6).unwrap();
 }
 
-/// The material's seven images, and six of effects.
+/// Six images of the material, and seven of effects.
 fn thirteen_images() -> Value {
-    let slots = ["map", "normalMap", "metallicRoughnessMap", "metallicSmoothnessMap", "opacityMap", "emissiveMap"];
-    let material: Value = slots.iter().chain(&["occlusionMap"]).map(|slot| (*slot, "noise")).collect();
-    let effects = json!({ "flow": {}, "teamColor": { "mask": "noise" }, "water": {}, "own": {} });
-    let own = "struct Params {\n/// @default noise\na: Image,\n/// @default noise\nb: Image,\nc: Image,\n}";
+    let slots = ["map", "normalMap", "metallicRoughnessMap", "opacityMap", "emissiveMap", "occlusionMap"];
+    let material: Value = slots.iter().map(|slot| (*slot, "noise")).collect();
+    let effects = json!({ "flow": {}, "teamColor": { "mask": "noise" }, "water": {}, "grass": {}, "own": {} });
+    let own = "struct Params {\n/// @default noise\na: Image,\n/// @default noise\nb: Image,\nc: Image,\n}\n\
+        fn surface(s: ptr<function, Surface>, p: Params) {}";
     let object = json!({ "model": "box", "material": material, "effects": effects });
     json!({ "customEffects": { "own": own }, "objects": { "a": object } })
 }
@@ -151,6 +152,7 @@ fn thirteen_images() -> Value {
 #[test]
 fn textures() {
     let mut stage = load(thirteen_images());
+    assert_eq!(names(&stage.events()), ["compile"]);
     let one_more = json!({ "objects": { "a": { "effects": { "own": { "c": "noise" } } } } });
     assert_refused(&mut stage, one_more, "16 textures");
 }
