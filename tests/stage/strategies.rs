@@ -35,7 +35,9 @@ fn keyed<const N: usize>(entries: [(&str, Values); N]) -> Vec<(String, Values)> 
     entries.map(|(key, values)| (key.to_owned(), values)).into()
 }
 
-fn parameters(effect: &Effect) -> Vec<(String, Values)> {
+/// From the file as it is written: the core's own copy has no sliders' ranges.
+fn parameters(file: &str) -> Vec<(String, Values)> {
+    let effect = Effect::parse(&std::fs::read_to_string(format!("shaders/{file}.wgsl")).unwrap()).unwrap();
     let values = |param: &Value| {
         let [low, high] = [0, 1].map(|end| param["range"][end].as_f64().unwrap_or(end as f64));
         match param["type"].as_str().unwrap() {
@@ -57,12 +59,12 @@ fn parameters(effect: &Effect) -> Vec<(String, Values)> {
 fn looks(catalogue: &Catalogue) -> Vec<(String, Values)> {
     let when = one_of(json!(["always", "hover", "selected", "active", "hoverPart", "never"]));
     let shared = keyed([("when", when), ("parts", one_of(json!([["tracks"], ["hull", "turret"], []])))]);
-    let effect = |(id, effect): &(&str, std::rc::Rc<Effect>)| {
-        (id.to_string(), some_of([parameters(effect), shared.clone()].concat(), 4))
+    let effect = |(id, _): &(&str, std::rc::Rc<Effect>)| {
+        (id.to_string(), some_of([parameters(&format!("effects/{id}")), shared.clone()].concat(), 4))
     };
     let effects = some_of(catalogue.effects.iter().map(effect).collect(), 3);
     keyed([
-        ("material", some_of(parameters(&catalogue.material), 3)),
+        ("material", some_of(parameters("core/material"), 3)),
         ("effects", effects.clone()),
         ("effects", effects),
         ("visible", one_of(json!([true, true, false]))),
@@ -92,8 +94,8 @@ pub fn patch() -> Values {
     let object = prop_oneof![3 => object, 1 => some_of(placing, 2)].boxed();
     let objects = some_of(OBJECTS.map(|name| (name.to_owned(), object.clone())).into(), 4);
     let settings = keyed([
-        ("camera", some_of(parameters(&catalogue.camera), 3)),
-        ("sun", some_of(parameters(&catalogue.sun), 3)),
+        ("camera", some_of(parameters("settings/camera"), 3)),
+        ("sun", some_of(parameters("settings/sun"), 3)),
         ("background", one_of(json!(["sky", "transparent", "#123"]))),
         ("objects", objects.clone()),
     ]);
