@@ -50,7 +50,8 @@ impl Effect {
         if effect.kind != Kind::Surface {
             return fault(effect.line_of("@kind"), &["Only surface effects can be custom. Remove @kind."]);
         }
-        if !HOOKS.iter().any(|hook| effect.declares(hook)) {
+        // Code that no hook calls is most likely a misspelt hook.
+        if effect.names.len() > 1 && !HOOKS.iter().any(|hook| effect.declares(hook)) {
             return fault(effect.line_of("fn "), &["An effect needs a function named vertex, uv, surface or finish."]);
         }
         Ok(effect)

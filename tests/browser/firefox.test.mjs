@@ -86,3 +86,28 @@ test("Firefox keeps colour under zero alpha, and refuses a cut-off image", async
   assert.match((await addAsset(page, "image", quarters().subarray(0, -20))).error.message, /cut off/);
   await assertQuiet();
 });
+
+test("Firefox paints a map, runs a custom effect and finds the line of its fault", async () => {
+  const source = (body) =>
+    `struct Params { a: f32 }\n// é\nfn surface(s: ptr<function, Surface>, p: Params) {\n${body}\n}`;
+  const box = { model: "quad", material: { map: "map:m", unlit: true }, effects: { own: {} } };
+  const maps = { m: { kind: "mask", base: "noise" } };
+  const camera = { target: [0, 0, 0], yaw: 0, pitch: 0, distance: 2 };
+  await mountView(page, {
+    scene: { camera, maps, customEffects: { own: source("s.albedo.r = 0.0;") }, objects: { box } },
+  });
+  await assertQuiet();
+  const faults = await page.evaluate(async (sources) => {
+    const brush = await shaderyard.createBrush(view, "box");
+    view.update({ maps: { m: { strokes: { 1: brush.begin(64, 64, { tool: "raise", size: 0.4, strength: 1 }) } } } });
+    for (const own of sources) await (view.update({ customEffects: { own } }), view.ready());
+    return events.splice(0).flatMap(({ type, detail }) => (type === "error" ? [[detail.line, detail.message]] : []));
+  }, ["s.albedo = nothing;", "s.albedo = p.a;"].map(source));
+  assert.doesNotMatch(faults.join(), /ROW_MATERIAL/);
+  assert.deepEqual(
+    faults.map(([line]) => line),
+    [4, 4],
+  );
+  assert.deepEqual((await pixels(page)).at(64, 64), [0, 255, 255, 255]);
+  await assertQuiet();
+});

@@ -25,9 +25,16 @@ export async function compile({ gpu, device, format }: Connection, { id, lines, 
 
   const { messages } = await module.getCompilationInfo();
   const first = messages.findIndex((message) => message.type === "error");
-  // A fault inside a helper is followed by notes that lead back to the author's call.
-  const own = first < 0 ? undefined : messages.slice(first).find(({ lineNum }) => lineNum > 0 && lineNum <= lines);
   const text = messages[first]?.message ?? `The GPU cannot run this effect. ${built.reason.message.split("\n")[0]}`;
+  // Firefox gives the function's line, and underlines the fault in an excerpt of the composed shader.
+  const underlined = Array.from(text.matchAll(/^ *(\d+) │.*\n *│[│ ]*\^/gm), ([, line]) => Number(line)).reverse();
+  // In Chrome, a fault inside a helper is followed by notes that lead back to the author's function.
+  const noted = first < 0 ? [] : messages.slice(first).map(({ lineNum }) => lineNum);
+  const line = [...underlined, ...noted].find((number) => number > 0 && number <= lines);
+  const prose = text
+    .replaceAll(/^[ \d]*[┌│·].*|^Shader '' /gm, "")
+    .replaceAll(/\s*\n[\s=]*/g, " ")
+    .trim();
   // The author wrote the names without the prefix that composition gave them.
-  throw new ShaderyardError("shader", text.replaceAll(/\b(apply_)?e1_+/g, ""), `customEffects.${id}`, own?.lineNum);
+  throw new ShaderyardError("shader", prose.replaceAll(/\b(apply_)?e1_+/g, ""), `customEffects.${id}`, line);
 }

@@ -55,14 +55,14 @@ impl Grid {
     /// Sums at each node the weighted `rise` of its links, from each link's lower node and its axis. Then levels the
     /// sums over each obstacle.
     fn gather(&self, sums: &mut [f32], rise: impl Fn(usize, usize) -> f32) {
-        for y in 0..NODES {
+        for (y, row) in sums.chunks_mut(NODES).enumerate() {
             let mut from_left = 0.0;
-            for node in y * NODES..y * NODES + CELLS {
-                let to_right = rise(node, 0) * self.weights.x;
-                sums[node] = from_left - to_right;
+            for (x, sum) in row[..CELLS].iter_mut().enumerate() {
+                let to_right = rise(y * NODES + x, 0) * self.weights.x;
+                *sum = from_left - to_right;
                 from_left = to_right;
             }
-            sums[y * NODES + CELLS] = from_left;
+            row[CELLS] = from_left;
         }
         for node in 0..CELLS * NODES {
             let down = rise(node, 1) * self.weights.y;
