@@ -84,34 +84,43 @@ impl Json {
 
     /// Applies a merge patch and returns the patch that undoes it.
     pub fn merge(&mut self, patch: &Json) -> Json {
-        let Json::Map(changes) = patch else { return std::mem::replace(self, patch.clone()) };
-        let Json::Map(entries) = self else {
-            let old = std::mem::replace(self, Json::Map(Vec::with_capacity(changes.len())));
-            self.merge(patch);
-            return old;
+        let mut patch = patch.clone();
+        self.exchange(&mut patch);
+        patch
+    }
+
+    /// Applies a merge patch by trading values with it, which copies nothing and leaves it as its own inverse.
+    pub fn exchange(&mut self, patch: &mut Json) {
+        let (Json::Map(entries), Json::Map(changes)) = (&mut *self, &mut *patch) else {
+            patch.drop_removals();
+            return std::mem::swap(self, patch);
         };
         // A patch's keys are distinct, so only the keys that were there before need searching.
         let mut known = entries.len();
-        let mut inverse = Vec::with_capacity(changes.len());
-        for (key, change) in changes {
-            let index = entries[..known].iter().position(|entry| entry.0 == *key);
-            let old = match (index, change) {
-                (None, Json::Null) => continue,
-                (Some(index), Json::Null) => {
+        changes.retain_mut(|(key, change)| {
+            match (entries[..known].iter().position(|entry| entry.0 == *key), change.is_null()) {
+                (None, true) => return false,
+                (Some(index), true) => {
                     known -= 1;
-                    entries.remove(index).1
+                    *change = entries.remove(index).1;
                 }
-                (Some(index), _) => entries[index].1.merge(change),
-                (None, _) => {
-                    let mut value = Json::Null;
-                    value.merge(change);
-                    entries.push((key.clone(), value));
-                    Json::Null
+                (Some(index), false) => entries[index].1.exchange(change),
+                (None, false) => {
+                    change.drop_removals();
+                    entries.push((key.clone(), std::mem::take(change)));
                 }
-            };
-            inverse.push((key.clone(), old));
+            }
+            true
+        });
+    }
+
+    fn drop_removals(&mut self) {
+        if let Json::Map(entries) = self {
+            entries.retain_mut(|(_, value)| {
+                value.drop_removals();
+                !value.is_null()
+            });
         }
-        Json::Map(inverse)
     }
 
     /// About how many bytes it takes as text, and never more.

@@ -129,7 +129,8 @@ impl Scene {
     pub fn check(&self, patch: &mut Json, mode: Mode) -> Result<Vec<Error>> {
         let changes = patch.get("objects").entries();
         let mut count = self.objects.count();
-        for (name, change) in changes {
+        // Far from the limit, there is no need to look each name up.
+        for (name, change) in if count + changes.len() > MOST_OBJECTS { changes } else { &[] } {
             count += usize::from(!change.is_null());
             count -= usize::from(self.objects.find(name.as_bytes()).is_some());
         }
@@ -180,48 +181,52 @@ impl Scene {
         custom
     }
 
-    /// Applies a patch that has been checked, or the inverse of one.
-    pub fn apply(&mut self, patch: &Json) -> Applied {
+    /// Applies a patch that has been checked, or the inverse of one. It takes the objects out of the patch.
+    pub fn apply(&mut self, patch: &mut Json) -> Applied {
         let mut applied = Applied { inverse: Json::Null, removed: Vec::new(), changed: Vec::new() };
         let settings = patch.entries().iter().filter(|entry| !["objects", "version"].contains(&entry.0.as_str()));
         applied.inverse = self.settings.merge(&Json::Map(settings.cloned().collect()));
         if patch.has("customEffects") {
             self.custom = self.custom_after(patch);
         }
-        if patch.has("objects") {
-            let everything = || Json::Map(self.objects.iter().map(|(_, o)| (o.name.clone(), Json::Null)).collect());
-            let cleared = if patch.get("objects").is_null() { everything() } else { Json::Null };
-            let undo = self.apply_objects(cleared.or(patch.get("objects")).entries(), &mut applied);
-            if let Json::Map(inverse) = &mut applied.inverse {
-                inverse.push(("objects".into(), undo));
-            }
+        if let (Json::Map(entries), Json::Map(inverse)) = (patch, &mut applied.inverse)
+            && let Some((key, objects)) = entries.iter_mut().find(|entry| entry.0 == "objects")
+        {
+            let mut changes = match objects {
+                Json::Map(changes) => std::mem::take(changes),
+                _ => self.objects.iter().map(|(_, object)| (object.name.clone(), Json::Null)).collect(),
+            };
+            (applied.removed, applied.changed) = self.exchange_objects(&mut changes);
+            inverse.push((key.clone(), Json::Map(changes)));
         }
         applied
     }
 
-    fn apply_objects(&mut self, changes: &[(String, Json)], applied: &mut Applied) -> Json {
-        let mut undo = Vec::with_capacity(changes.len());
-        for (name, _) in changes.iter().filter(|change| change.1.is_null()) {
-            applied.removed.extend(self.objects.find(name.as_bytes()));
-            if let Some(Object { name, json }) = self.objects.remove(name.as_bytes()) {
-                self.object_bytes -= name.len() + json.size();
-                undo.push((name, json));
+    /// Turns the changes into their inverse, and gives the slots removed and the objects changed.
+    fn exchange_objects(&mut self, changes: &mut [(String, Json)]) -> (Vec<usize>, Vec<Change>) {
+        let (mut removed, mut changed) = (Vec::new(), Vec::with_capacity(changes.len()));
+        let is_removal: Vec<bool> = changes.iter().map(|change| change.1.is_null()).collect();
+        for (name, change) in changes.iter_mut().filter(|change| change.1.is_null()) {
+            removed.extend(self.objects.find(name.as_bytes()));
+            if let Some(object) = self.objects.remove(name.as_bytes()) {
+                self.object_bytes -= name.len() + object.json.size();
+                *change = object.json;
             }
         }
-        for (name, change) in changes.iter().filter(|change| !change.1.is_null()) {
+        for ((name, change), _) in changes.iter_mut().zip(is_removal).filter(|entry| !entry.1) {
             let slot = self.objects.find(name.as_bytes()).unwrap_or_else(|| {
                 self.object_bytes += name.len() + Json::Null.size();
                 self.objects.insert(name.as_bytes(), Object { name: name.clone(), json: Json::Null })
             });
+            let placing = usize::from(change.has("position")) + usize::from(change.has("rotation"));
+            changed.push(Change { slot, moved_only: placing == change.entries().len(), placed: placing > 0 });
             let json = &mut self.objects[slot].json;
             self.object_bytes -= json.size();
-            undo.push((name.clone(), json.merge(change)));
+            json.exchange(change);
             self.object_bytes += json.size();
-            let placing = usize::from(change.has("position")) + usize::from(change.has("rotation"));
-            applied.changed.push(Change { slot, moved_only: placing == change.entries().len(), placed: placing > 0 });
         }
         // Undone last to first, each object gets back its slot, and so its place in the document.
-        undo.reverse();
-        Json::Map(undo)
+        changes.reverse();
+        (removed, changed)
     }
 }

@@ -83,14 +83,14 @@ impl Stage {
         Ok(stage)
     }
 
-    /// Applies a merge patch, whole or not at all, and returns its inverse.
+    /// Applies a merge patch, whole or not at all, and returns its inverse. It takes the objects out of the patch.
     pub fn update(&mut self, patch: &mut Json, mode: Mode) -> Result<Json> {
         let warnings = self.scene.check(patch, mode)?;
-        let applied = self.scene.apply(patch);
+        let mut applied = self.scene.apply(patch);
         let earlier = (self.events.len(), self.warned.len(), self.library.notices.len());
         if let Err(error) = self.scene.check_size().and_then(|()| self.follow(patch, &applied)) {
             // The inverse gives each object its slot back.
-            for slot in self.scene.apply(&applied.inverse).removed {
+            for slot in self.scene.apply(&mut applied.inverse).removed {
                 if self.scene.objects.get(slot).is_none() {
                     self.dismiss(slot);
                 }
@@ -155,8 +155,8 @@ impl Stage {
     }
 
     /// A change to the document that the stage itself makes.
-    fn write(&mut self, mut patch: Json, source: &str) {
-        if let Ok(inverse) = self.update(&mut patch, Mode::Patch) {
+    fn write(&mut self, patch: Json, source: &str) {
+        if let Ok(inverse) = self.update(&mut patch.clone(), Mode::Patch) {
             let detail = Json::map([("patch", patch), ("inverse", inverse), ("source", source.into())]);
             self.events.push(event("change", detail));
         }

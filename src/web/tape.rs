@@ -26,7 +26,8 @@ impl Reader<'_> {
     }
 
     fn text(&mut self, units: usize) -> String {
-        let (mut chars, mut read) = (self.text.chars(), 0);
+        let plain = if self.text.as_bytes()[..units].is_ascii() { units } else { 0 };
+        let (mut chars, mut read) = (self.text[plain..].chars(), plain);
         while read < units {
             read += chars.next().map_or(units, char::len_utf16);
         }

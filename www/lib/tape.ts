@@ -9,37 +9,47 @@ const MAX_DEPTH = 32;
 const MAX_LENGTH = 32 * 2 ** 20;
 
 export function toTape(root: unknown): Tape {
-  const numbers: number[] = [];
+  let numbers = new Float64Array(64);
+  let length = 0;
   let text = "";
+  const push = (number: number): void => {
+    if (length === numbers.length) {
+      const written = numbers;
+      (numbers = new Float64Array(length * 2)).set(written);
+    }
+    numbers[length++] = number;
+  };
+  const tagged = (tag: number, number: number): void => (push(tag), push(number));
   const write = (value: unknown, depth: number): void => {
-    if (depth > MAX_DEPTH || numbers.length > MAX_LENGTH || text.length > MAX_LENGTH * 1.5) {
+    if (depth > MAX_DEPTH || length > MAX_LENGTH || text.length > MAX_LENGTH * 1.5) {
       throw new ShaderyardError("limit", `A scene may be 32 MB and nest ${MAX_DEPTH} levels deep at most.`);
     }
-    if (value == null) numbers.push(NULL, 0);
-    else if (typeof value === "number") numbers.push(NUMBER, value);
-    else if (typeof value === "boolean") numbers.push(BOOL, +value);
+    if (value == null) tagged(NULL, 0);
+    else if (typeof value === "number") tagged(NUMBER, value);
+    else if (typeof value === "boolean") tagged(BOOL, +value);
     else if (typeof value === "string") {
-      numbers.push(TEXT, value.length);
+      tagged(TEXT, value.length);
       text += value + " ";
     } else if (Array.isArray(value) || ArrayBuffer.isView(value)) {
-      numbers.push(LIST, (value as unknown[]).length);
+      tagged(LIST, (value as unknown[]).length);
       for (const item of value as unknown[]) write(item, depth + 1);
-    } else if (Object.prototype.toString.call(value) === "[object Object]") {
-      const count = numbers.push(MAP, 0) - 1;
+    } else if (value.constructor === Object || Object.prototype.toString.call(value) === "[object Object]") {
+      tagged(MAP, 0);
+      const count = length - 1;
       for (const key of Object.keys(value)) {
         const entry = (value as Record<string, unknown>)[key];
         if (entry === undefined) continue;
         numbers[count]++;
-        numbers.push(key.length);
+        push(key.length);
         text += key + " ";
         write(entry, depth + 1);
       }
     } else if (value instanceof URL) write(value.href, depth);
     // Nothing takes NaN, so the core names the place and says what belongs there.
-    else numbers.push(NUMBER, NaN);
+    else tagged(NUMBER, NaN);
   };
   write(root, 0);
-  return [new Float64Array(numbers), text];
+  return [numbers.subarray(0, length), text];
 }
 
 /** `start` is 1 for a tape from the core, whose text begins with a separator. */
