@@ -10,6 +10,7 @@ const server = await preview({
   root,
   appType: "mpa",
   build: { outDir: join(root, "dist/site") },
-  preview: { port: Number(process.env.PORT ?? 5173) },
+  // Pasted embed code loads the player from here, whichever page or file it is pasted into.
+  preview: { port: Number(process.env.PORT ?? 5173), cors: true },
 });
 console.log(`\nThe playground is at ${server.resolvedUrls.local[0]} (Ctrl+C stops it)`);

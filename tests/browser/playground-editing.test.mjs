@@ -42,6 +42,8 @@ test("open, tune, undo, share: a fresh profile shows the same picture", async (t
   await type(shimmer, "Frequency value", "fast");
   await notice(page, "“fast” is not a number");
   assert.equal(await field(shimmer, "Frequency value").inputValue(), "7.5");
+  await type(shimmer, "Frequency value", "100");
+  assert.equal(await field(shimmer, "Frequency").inputValue(), "100", "the slider stretches to hold a typed value");
   await button(shimmer, "Reset Frequency").click();
   assert.equal(await field(shimmer, "Frequency value").inputValue(), "1");
 });

@@ -1,13 +1,13 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { notify } from "../state/notices.ts";
-import { parseNumber, roundNumber, stepOf } from "./numbers.ts";
+import { parseNumber, roundNumber, stepOf, stretched } from "./numbers.ts";
 import { TextField } from "./TextField.tsx";
 
 export interface NumberInputProps {
   label: string;
   value: number;
-  /** With a range there is a slider beside the field. A typed value may lie outside it. */
+  /** With a range there is a slider beside the field. A value beyond the range stretches it. */
   range?: readonly [number, number];
   integer?: boolean;
   unit?: string;
@@ -18,8 +18,10 @@ export interface NumberInputProps {
 
 function Slider({ label, value, range = [0, 1], integer, describedBy, onChange }: NumberInputProps): JSX.Element {
   const gesture = useRef({});
-  const [low, high] = [roundNumber(range[0]), roundNumber(range[1])];
-  const filled = Math.min(Math.max((value - low) / (high - low), 0), 1);
+  // The ends stay put while the slider itself moves the value.
+  const own = useRef<{ value: number; ends: readonly [number, number] } | null>(null);
+  const ends = own.current?.value === value ? own.current.ends : stretched(range, value);
+  const [low, high] = ends;
   return (
     <input
       type="range"
@@ -29,12 +31,15 @@ function Slider({ label, value, range = [0, 1], integer, describedBy, onChange }
       aria-valuetext={String(roundNumber(value))}
       min={low}
       max={high}
-      step={integer ? 1 : stepOf(range)}
+      step={integer ? 1 : stepOf(ends)}
       value={value}
-      style={{ "--filled": filled }}
+      style={{ "--filled": (value - low) / (high - low) }}
       onPointerDown={() => (gesture.current = {})}
       onKeyDown={(event) => event.repeat || (gesture.current = {})}
-      onInput={(event) => onChange(roundNumber(event.currentTarget.valueAsNumber), gesture.current)}
+      onInput={(event) => {
+        own.current = { value: roundNumber(event.currentTarget.valueAsNumber), ends };
+        onChange(own.current.value, gesture.current);
+      }}
     />
   );
 }

@@ -10,8 +10,8 @@ import { addEffect, addObject } from "../state/objects.ts";
 import { effectSchemas, settingSchemas, titleOf } from "../state/schemas.ts";
 import { currentName, currentObject, currentPart, currentPath } from "../state/store.ts";
 
-/** Whole sentences, up to the first that ends past 30 characters. */
-const summaryOf = (text: string): string => /^.{30,}?\.(?=\s|$)/s.exec(text)?.[0] ?? text;
+/** Whole sentences, up to the first that ends past 16 characters. */
+const summaryOf = (text: string): string => /^.{16,}?\.(?=\s|$)/s.exec(text)?.[0] ?? text;
 
 export function AddEffectDialog(): JSX.Element {
   const path = currentPath.value;

@@ -30,7 +30,13 @@ export function Editor(): JSX.Element {
         Editor
       </h2>
       {identity.value && (
-        <Tabs label="Edit" names={TABS} current={tab.value} onChange={(name) => (tab.value = name)}>
+        <Tabs
+          key={identity.value.id}
+          label="Edit"
+          names={TABS}
+          current={tab.value}
+          onChange={(name) => (tab.value = name)}
+        >
           {tab.value === "Objects" ? (
             <>
               <ObjectList />

@@ -8,7 +8,9 @@ import { TextField } from "../controls/TextField.tsx";
 import { openDialog } from "../shell/dialogs.ts";
 import { recordAt } from "../state/json.ts";
 import { deleteObject, duplicateObject, frameObject, renameObject } from "../state/objects.ts";
+import { presetSubject } from "../state/presets.ts";
 import { settingSchemas } from "../state/schemas.ts";
+import { identity } from "../state/session.ts";
 import { currentName, currentObject, currentPart, currentPath } from "../state/store.ts";
 import { EffectCard } from "./EffectCard.tsx";
 import { inspection } from "./inspection.ts";
@@ -36,7 +38,8 @@ export function ObjectEditor(): JSX.Element | null {
   if (name === null || !object) return null;
   const target = recordAt(object, path.slice(2));
   const effects = recordAt(target, ["effects"]);
-  const ids = Object.keys(effects);
+  const subject = presetSubject(identity.value?.preset);
+  const ids = Object.keys(effects).sort((a, b) => Number(b === subject) - Number(a === subject));
   const isWhole = currentPart.value === null;
   return (
     <div class="object-editor">

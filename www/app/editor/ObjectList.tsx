@@ -35,7 +35,8 @@ export function ObjectList(): JSX.Element {
     const element = list.current;
     if (!element) return;
     const top = Math.max(place, 0) * ROW_HEIGHT;
-    element.scrollTop = Math.min(Math.max(element.scrollTop, top + ROW_HEIGHT - element.clientHeight), top);
+    const isInSight = top >= element.scrollTop && top + ROW_HEIGHT <= element.scrollTop + element.clientHeight;
+    if (!isInSight) element.scrollTop = top - ROW_HEIGHT;
     setScrollTop(element.scrollTop);
   }, [place, names]);
 

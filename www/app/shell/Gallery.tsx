@@ -2,7 +2,8 @@ import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { IconButton } from "../controls/Icon.tsx";
 import { openPreset } from "../state/open.ts";
-import { presetNames, presetTitle, thumbnailOf } from "../state/presets.ts";
+import { presetNames, thumbnailOf } from "../state/presets.ts";
+import { titleOf } from "../state/schemas.ts";
 import { identity } from "../state/session.ts";
 import { view } from "../state/store.ts";
 
@@ -18,7 +19,7 @@ function Thumbnail({ name }: { name: string }): JSX.Element {
     <li>
       <a href={`#preset=${name}`} aria-current={identity.value?.preset === name} onClick={open}>
         <span class="thumbnail">{picture && <img src={picture} alt="" loading="lazy" />}</span>
-        {presetTitle(name)}
+        {titleOf(name)}
       </a>
     </li>
   );

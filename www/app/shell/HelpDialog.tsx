@@ -8,6 +8,9 @@ const IN_THE_SCENE = [
   ["Right-drag", "Pan"],
   ["Wheel or pinch", "Zoom"],
   ["Click", "Select"],
+  ["Arrows, + and −", "Orbit and zoom"],
+  ["[ and ]", "Point at an object"],
+  ["Enter", "Click it"],
 ];
 
 function Keys({ title, rows }: { title: string; rows: string[][] }): JSX.Element {

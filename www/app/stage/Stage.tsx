@@ -5,7 +5,7 @@ import { start, startFailure } from "../start.ts";
 import { importing } from "../state/assets.ts";
 import { supplyAsset } from "../state/files.ts";
 import { isLoading } from "../state/open.ts";
-import { debugView, showMoveHandles, showStats } from "../state/playback.ts";
+import { debugView, isYetToPlay, showMoveHandles, showStats } from "../state/playback.ts";
 import { FRONT_PAGE, presetHint, thumbnailOf } from "../state/presets.ts";
 import { identity } from "../state/session.ts";
 import { assetRevision, objectNames, view } from "../state/store.ts";
@@ -18,7 +18,8 @@ function Hint(): JSX.Element | null {
   if (!identity.value || stageOverlay.value) return null;
   const legend = DEBUG_VIEWS.find(({ id }) => id === debugView.value)?.legend;
   const moving = showMoveHandles.value && "Drag a handle to move the object.";
-  return <p class="hint">{legend ?? (moving || presetHint(identity.value.preset))}</p>;
+  const waiting = isYetToPlay.value && "Paused. Press Play to set it moving.";
+  return <p class="hint">{legend ?? (moving || waiting || presetHint(identity.value.preset))}</p>;
 }
 
 function MissingFiles(): JSX.Element | null {

@@ -5,7 +5,8 @@ import { addAsset, assetNames, type AssetSource, namedAssets } from "./assets.ts
 import { type KeptScene, newId, readScene } from "./library.ts";
 import { report } from "./notices.ts";
 import { seek, setDebugView } from "./playback.ts";
-import { FRONT_PAGE, presetTitle } from "./presets.ts";
+import { FRONT_PAGE, presetSubject } from "./presets.ts";
+import { titleOf } from "./schemas.ts";
 import { beginSession, flush, type Identity, identity, identityOfEntry, touch } from "./session.ts";
 import { adoptScene, isSwitching, liveView } from "./store.ts";
 import { allowOriginsOf, consentQuestion, screenScene } from "./trust.ts";
@@ -45,7 +46,7 @@ async function show(opening: Opening, entry: Entry, isWanted: () => boolean): Pr
   const scene = live.scene;
   [interrupted, loadsBegun] = [undefined, 0];
   beginSession(opening.identity, opening.stored);
-  adoptScene(scene);
+  adoptScene(scene, presetSubject(opening.identity.preset));
   assetNames.value = namedAssets(scene);
   seek(0);
   setDebugView(null);
@@ -85,7 +86,7 @@ async function attempt(entry: Entry, prepare: () => Opening | null | Promise<Ope
 }
 
 const presetOpening = (preset: string, fragment = `#preset=${encodeURIComponent(preset)}`): Opening => ({
-  identity: { id: newId(), title: presetTitle(preset), preset },
+  identity: { id: newId(), title: titleOf(preset), preset },
   source: { preset },
   fragment,
 });

@@ -1,5 +1,5 @@
 // What is shown but never saved: the clock, the debug view and the overlays.
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import type { View } from "shaderyard";
 import { liveView } from "./store.ts";
 
@@ -7,6 +7,7 @@ export type DebugView = View["debug"];
 
 export const paused = signal(matchMedia("(prefers-reduced-motion: reduce)").matches);
 export const time = signal(0);
+export const isYetToPlay = computed(() => paused.value && time.value === 0);
 /** Counts drawn frames, for overlays that follow the picture. */
 export const frameCount = signal(0);
 export const debugView = signal<DebugView>(null);

@@ -1,41 +1,40 @@
 import { signal } from "@preact/signals";
 import { getPresets } from "shaderyard";
-import { titleOf } from "./schemas.ts";
 
 export const FRONT_PAGE = "skirmish";
 
-/** What to try in each preset. One that is not here gets the general hint. */
-const HINTS = new Map([
-  ["skirmish", "Click a tank, then click the ground to send it there."],
-  ["meadow", "Sweep the pointer through the grass."],
-  ["river", "A flow map carries the ripples downstream."],
-  ["campfire", "The flames are one shape, bent by rising noise."],
-  ["army", "Two thousand units. Hover or click any one of them."],
-  ["ocean", "Gerstner waves move the mesh itself."],
-  ["portal", "A swirl in the texture coordinates."],
-  ["wheat", "Watch the gusts roll across the field."],
-  ["lava", "Two copies of one texture take turns to flow."],
-  ["glass", "Orbit to see the scene bend behind the glass."],
-  ["dissolve", "The shadow and the outline follow the holes."],
-  ["team-colors", "One model and one draw, in any number of colours."],
-  ["outline", "Hover an object to outline it."],
-  ["shimmer", "A band of light that says: you can pick this up."],
-  ["treads", "The tracks stand still while their texture scrolls."],
-  ["marker", "Click the ground to give a move order."],
-  ["fur", "The grass effect, short and dense, on any mesh."],
-  ["heat-haze", "Rising noise displaces what lies behind it."],
-  ["flow", "A flow map moves a still texture without stretching it."],
-  ["lawn", "Sweep the pointer over the lawn."],
-  ["grass-ball", "Blades grow along the normal, all the way round."],
-  ["grass-classic", "The well-known tutorial grass, with its original values."],
+/** The effect that each preset shows off, and what to try in it. A preset works without an entry. */
+const GUIDE = new Map([
+  ["skirmish", { subject: "grass", hint: "Click a tank, then click the ground to send it there." }],
+  ["meadow", { subject: "grass", hint: "Sweep the pointer through the grass." }],
+  ["river", { subject: "water", hint: "A flow map carries the ripples downstream." }],
+  ["campfire", { subject: "fire", hint: "The flames are one shape, bent by rising noise." }],
+  ["army", { subject: "teamColor", hint: "Two thousand units. Hover or click any one of them." }],
+  ["ocean", { subject: "water", hint: "Gerstner waves move the mesh itself." }],
+  ["portal", { subject: "warp", hint: "A swirl in the texture coordinates." }],
+  ["wheat", { subject: "grass", hint: "Watch the gusts roll across the field." }],
+  ["lava", { subject: "flow", hint: "Two copies of one texture take turns to flow." }],
+  ["glass", { subject: "refraction", hint: "Orbit to see the scene bend behind the glass." }],
+  ["dissolve", { subject: "dissolve", hint: "The shadow and the outline follow the holes." }],
+  ["team-colors", { subject: "teamColor", hint: "One model and one draw, in any number of colours." }],
+  ["outline", { subject: "outline", hint: "Five kinds of outline. Click an object to see its settings." }],
+  ["shimmer", { subject: "shimmer", hint: "A band of light that says: you can pick this up." }],
+  ["treads", { subject: "scroll", hint: "The tracks stand still while their texture scrolls." }],
+  ["marker", { subject: "marker", hint: "Click the ground to give a move order." }],
+  ["fur", { subject: "grass", hint: "The grass effect, short and dense, on any mesh." }],
+  ["heat-haze", { subject: "refraction", hint: "Rising noise displaces what lies behind it." }],
+  ["flow", { subject: "flow", hint: "A flow map moves a still texture without stretching it." }],
+  ["lawn", { subject: "grass", hint: "Sweep the pointer over the lawn." }],
+  ["grass-ball", { subject: "grass", hint: "Blades grow along the normal, all the way round." }],
+  ["grass-classic", { subject: "grass", hint: "Roystan's tutorial grass, with its original values." }],
 ]);
 
 export const presetNames = signal<readonly string[]>([]);
 
-export const presetTitle = titleOf;
-
 export const presetHint = (name?: string): string =>
-  HINTS.get(name ?? "") ?? "Drag to look around. Click an object to edit it.";
+  GUIDE.get(name ?? "")?.hint ?? "Drag to look around. Click an object to edit it.";
+
+export const presetSubject = (name?: string): string | undefined => GUIDE.get(name ?? "")?.subject;
 
 const thumbnails = import.meta.glob<string>("../thumbnails/*.webp", {
   eager: true,

@@ -86,19 +86,20 @@ export function showObject(name: string | null): void {
   });
 }
 
-/** The object with the most tuning on it, which is what the scene is about. */
-function mostTuned(objects: Json, names: readonly string[]): string | null {
-  const weight = (name: string): number => JSON.stringify(recordAt(objects, [name, "effects"])).length;
+/** The object with the most tuning on it, or on its `subject` effect: that is what the scene is about. */
+function mostTuned(objects: Json, names: readonly string[], subject?: string): string | null {
+  const path = subject ? ["effects", subject] : ["effects"];
+  const weight = (name: string): number => JSON.stringify(valueAt(objects, [name, ...path]))?.length ?? 0;
   return names.slice(0, 200).sort((a, b) => weight(b) - weight(a))[0] ?? null;
 }
 
 /** Starts over from a scene that the view has just loaded. */
-export function adoptScene(scene: Scene): void {
+export function adoptScene(scene: Scene, subject?: string): void {
   const { objects = {}, ...rest } = scene;
   batch(() => {
     settings.value = rest;
     objectNames.value = liveView().objectNames;
-    currentName.value = mostTuned(objects, objectNames.value);
+    currentName.value = mostTuned(objects, objectNames.value, subject);
     currentPart.value = null;
     objectRevision.value++;
     assetRevision.value++;
@@ -137,6 +138,10 @@ export function attachView(live: View): void {
   live.addEventListener("select", ({ detail }) => {
     const last = detail.at(-1);
     if (last !== undefined) showObject(last);
+  });
+  // A click on ground that has a marker selects nothing. With nobody to give the order to, it means "edit this".
+  live.addEventListener("pick", ({ detail, defaultPrevented }) => {
+    if (detail && !defaultPrevented && live.selection.length === 0) showObject(detail.object);
   });
   view.value = live;
 }
