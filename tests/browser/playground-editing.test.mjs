@@ -86,6 +86,8 @@ test("objects, effects and the world can be edited, and all of it undone", async
   const page = await openPlayground(browser, t);
   await button(page, "Add object").click();
   await button(page.getByRole("dialog"), "Sphere").click();
+  const [x, , z] = (await currentScene(page)).objects.sphere.position;
+  assert.ok(Math.hypot(x, z) > 1, "a new object stands clear of the others");
   await type(page, "Object name", "crate");
   await notice(page, "already an object named");
   await type(page, "Object name", "ball");
@@ -98,7 +100,7 @@ test("objects, effects and the world can be edited, and all of it undone", async
   await field(card(page, "Outline"), "When").selectOption("hover");
   await button(page, "Duplicate object").click();
   await button(page, "Remove Outline").click();
-  await page.getByRole("option", { name: "crate" }).click();
+  await page.getByRole("option", { name: "crate Shimmer" }).click();
   await page.keyboard.press("Delete");
   await page.getByRole("tab", { name: "Sun, sky and camera" }).click();
   await type(page, "Elevation value", "20");
@@ -170,4 +172,23 @@ test("among 100,000 objects the list stays short and a slider copies no scene", 
   await field(page, "Find an object").fill("unit 99999");
   await options.filter({ hasText: "unit 99999" }).click();
   assert.equal(await field(page, "Object name").inputValue(), "unit 99999");
+});
+
+test("a click in the picture opens an object, and a click on the ground drives it there", async (t) => {
+  const objects = {
+    ground: { model: "plane", scale: 20, material: { unlit: true }, effects: { marker: {} } },
+    cart: { model: "box", position: [0, 0.5, 0], material: { unlit: true }, driveSpeed: 20 },
+  };
+  const camera = { target: [0, 0, 0], yaw: 0, pitch: 80, distance: 8 };
+  const scene = { ...SMALL_SCENE, camera, sun: { shadows: false }, objects };
+  const page = await openPlayground(browser, t, { link: linkTo(scene) });
+  const canvas = page.locator("canvas");
+  await canvas.click();
+  await page.getByRole("option", { name: "cart", selected: true }).waitFor();
+  await button(page, "Play").click();
+  await canvas.click({ position: { x: 30, y: 150 } });
+  await page.waitForURL(({ hash }) => sceneIn(hash).objects.cart.position[0] < -2);
+  await button(page, "Pause").click();
+  assert.ok(Number(await field(page, "Position X").inputValue()) < -2);
+  assert.ok(Number(await field(page, "Time in seconds").inputValue()) > 0);
 });

@@ -114,6 +114,40 @@ test("two tabs that edit one scene keep both versions", async (t) => {
   assert.equal(await speedOf(page), "4");
 });
 
+test("looking around moves the address, but is neither an undo step nor a scene to keep", async (t) => {
+  const page = await openPlayground(browser, t);
+  await page.locator("canvas").hover();
+  await page.mouse.down();
+  await page.mouse.move(60, 200, { steps: 2 });
+  await page.mouse.up();
+  await page.waitForURL(({ hash }) => sceneIn(hash).camera.yaw > 5);
+  assert.ok(await button(page, "Undo").isDisabled());
+  await page.keyboard.press("Control+s");
+  await page.getByText("Nothing yet").waitFor();
+});
+
+test("when the GPU fails for good, the page says so and a reload brings the work back", async (t) => {
+  const loseOnDemand = () => {
+    const { requestDevice } = GPUAdapter.prototype;
+    GPUAdapter.prototype.requestDevice = async function (...args) {
+      const device = await requestDevice.apply(this, args);
+      const lost = new Promise((resolve) => {
+        window.loseGpu = () => {
+          navigator.gpu.requestAdapter = async () => null;
+          resolve({ reason: "unknown", message: "Lost" });
+        };
+      });
+      return Object.defineProperty(device, "lost", { value: lost });
+    };
+  };
+  const page = await openPlayground(browser, t, { init: loseOnDemand });
+  await setSpeed(page, "3");
+  await page.evaluate(() => window.loseGpu());
+  await page.getByRole("alert").getByText("Your work is saved").waitFor();
+  await reload(page);
+  assert.equal(await speedOf(page), "3");
+});
+
 const FAULTY_STORES = {
   "storage is full": () => {
     IDBObjectStore.prototype.put = () => {
@@ -230,6 +264,8 @@ test("a dropped model is fitted and framed, lists its parts and clips, takes eff
   await saved(page);
   await reload(page);
   assert.equal((await exportPng(page)).count(isModel), outlined);
+  const visitor = await openPlayground(browser, t, { link: await copyLink(page) });
+  assert.equal((await exportPng(visitor)).count(isModel), outlined, "it travels in the link, side file and all");
 });
 
 test("a link's WGSL and other origins wait for consent", async (t) => {

@@ -1,5 +1,5 @@
 import { encodeLink, type Scene } from "shaderyard";
-import { filesOf } from "../state/assets.ts";
+import { type AssetSource, filesOf } from "../state/assets.ts";
 import { type Json, recordAt } from "../state/json.ts";
 import { liveView } from "../state/store.ts";
 
@@ -12,8 +12,22 @@ export interface Link {
   omitted: string[];
 }
 
+/** The most that a link carries. */
+const LINK_FILE_BYTES = 64 * 2 ** 10;
+
+/** A link carries single files, so a model with side files travels as a .zip, if it has a chance to fit. */
+async function asOneFile(source: AssetSource): Promise<Blob | null> {
+  if (source instanceof Blob) return source;
+  const size = Object.values(source).reduce((sum, file) => sum + file.size, 0);
+  return size > LINK_FILE_BYTES ? null : (await import("./zip.ts")).zipFiles(source);
+}
+
 export async function linkOf(scene: Scene): Promise<Link> {
-  const files = [...filesOf(scene)].filter((file): file is [string, Blob] => file[1] instanceof Blob);
+  const files: [string, Blob][] = [];
+  for (const [name, source] of filesOf(scene)) {
+    const file = await asOneFile(source);
+    if (file) files.push([name, file]);
+  }
   const omitted: string[] = [];
   const fragment = await encodeLink(scene, { assets: Object.fromEntries(files), onOmit: (name) => omitted.push(name) });
   return { fragment, omitted };
@@ -41,7 +55,7 @@ export function linkShortfall({ fragment, omitted }: Link): string | null {
   if (fragment.length > LONGEST_LINK) return "This scene is too large for a link: browsers may refuse to open it.";
   if (omitted.length === 0) return null;
   return (
-    `The link cannot carry ${omitted.join(", ")}: it holds single files, up to 64 KB in all. ` +
+    `The link cannot carry ${omitted.join(", ")}: it holds 64 KB of files at most. ` +
     "Whoever opens it will be asked for what is missing."
   );
 }

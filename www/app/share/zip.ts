@@ -34,6 +34,12 @@ async function fetchOwn(path: string): Promise<Response> {
   return response;
 }
 
+/** The same files always give the same archive, and so the same link. */
+export async function zipFiles(files: Record<string, Blob>): Promise<Blob> {
+  const entries = await Promise.all(Object.entries(files).map(async ([path, file]) => [path, await bytesOf(file)]));
+  return new Blob([zipSync(Object.fromEntries(entries), { mtime: new Date(2000, 0) })], { type: "application/zip" });
+}
+
 export async function writePage(title: string, scene: Scene): Promise<Blob> {
   const entries: Record<string, Uint8Array> = {};
   const manifest: Manifest = { title, assets: [] };

@@ -8,7 +8,7 @@ import { isLoading } from "../state/open.ts";
 import { debugView, isYetToPlay, showMoveHandles, showStats } from "../state/playback.ts";
 import { FRONT_PAGE, presetHint, thumbnailOf } from "../state/presets.ts";
 import { identity } from "../state/session.ts";
-import { assetRevision, objectNames, view } from "../state/store.ts";
+import { assetRevision, currentObject, objectNames, view } from "../state/store.ts";
 import { DEBUG_VIEWS } from "./debugViews.ts";
 import { MoveHandles } from "./MoveHandles.tsx";
 import { Stats } from "./Stats.tsx";
@@ -23,7 +23,7 @@ function Hint(): JSX.Element | null {
 }
 
 function MissingFiles(): JSX.Element | null {
-  void [assetRevision.value, objectNames.value];
+  void [assetRevision.value, objectNames.value, currentObject.value];
   const missing = view.value?.missingAssets ?? [];
   if (missing.length === 0 || isLoading.value) return null;
   return (

@@ -2,6 +2,7 @@
 import type { Schema } from "shaderyard";
 import { freeName, type Json, valueAt } from "./json.ts";
 import { notify } from "./notices.ts";
+import { freePlace } from "./placement.ts";
 import {
   currentName,
   currentObject,
@@ -22,10 +23,10 @@ export function selectObject(name: string): void {
   liveView().select([name]);
 }
 
-/** Adds an object on the ground at the middle of the picture, and gives its name. */
+/** Adds an object on the ground near the middle of the picture, and gives its name. */
 export function addObject(wanted: string, object: Json, group?: unknown): string | null {
   const live = liveView();
-  const [x, , z] = live.camera.target;
+  const [x, z] = freePlace(live);
   const name = freeName(wanted, objectNames.value);
   const ground = live.heightAt(x, z) ?? 0;
   const step = group ?? {};

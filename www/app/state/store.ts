@@ -124,6 +124,8 @@ function mirror(live: View, change: Json, inverse: Json): void {
     else if (name === null || !names.includes(name)) showObject(names[Math.min(place, names.length - 1)] ?? null);
   }
   if (name !== null && changed.includes(name)) objectRevision.value++;
+  // A new model's parts and clips are known only once it has loaded.
+  if (changed.some((each) => valueAt(objects, [each, "model"]))) live.ready().then(() => assetRevision.value++, report);
 }
 
 /** Makes the signals follow `live`. */
