@@ -189,11 +189,17 @@ fn canopy(p: Params, up: vec3f) -> f32 {
     return (p.height + p.heightRandom + max(frame.near_cascade.w, frame.far_cascade.w)) / max(dot(up, frame.sun), 0.15);
 }
 
-// The light of many blades together, as `light` gives it.
-fn turf(p: Params, top: vec3f, lean: vec3f, up: vec3f, view: vec3f, grown: f32) -> mat2x3f {
+// How many blades deep the grass is drawn. What lies behind that is too hidden or too small to tell from turf.
+fn drawn_depth(p: Params, distance: f32) -> f32 {
+    let pixels = p.width * frame.sharpness / (distance * p.lod + 1e-9);
+    return select(mix(0.8, 5.0, saturate((pixels - 4.0) / 4.0)) / min(p.lod + 1e-9, 1.0), 1e9, p.mask.present || p.bladeMap.present);
+}
+
+// The light of many blades together, as `light` gives it, where rays stop after meeting `met` of them.
+fn turf(p: Params, top: vec3f, lean: vec3f, up: vec3f, view: vec3f, grown: f32, met: f32) -> mat2x3f {
     // The more blades a ray meets, the nearer their tips it stops.
-    let toward_eye = thickness(p, up, view) * grown;
-    let depth = 0.9 * pow(1.0 + toward_eye * 1.5, -1.0 / 3.0);
+    let toward_eye = thickness(p, up, view) * grown / met;
+    let depth = pow(1.0 + toward_eye * (1.4 + toward_eye * 0.08), -1.0 / 3.0);
     let level = safe_normalize(view - up * dot(view, up));
     let normal = safe_normalize(up * (1.3 - 0.6 * dot(lean, level)) + level * 0.6);
     let lights = light(p, mix(mix(top, p.dryColor, p.ears * 0.8), p.bottomColor, depth), normal, view, openness(p, depth));
@@ -214,13 +220,21 @@ fn surface(s: ptr<function, Surface>, p: Params) {
         s.sunlight *= mix(1.0, exp(-toward_sun), estimated);
     }
     let range = distance(frame.eye, s.position);
-    let reach = 0.33 * frame.sharpness / max(p.lod, 1e-6) * sqrt(0.1 * p.width * inverseSqrt(p.density + 1e-9));
-    let share = min(kept(reach, range * abs(dot(up, s.view)) * 10.0, range) * 0.85, 1.0) + 1e-9;
+    // As `Planner::add` chooses, but by the slope here rather than the mesh's steepest.
+    let slopes = abs((model_rows() * up).xyz / model_scale());
+    let squareness = 0.3 * dot(slopes, vec3f(1)) / max(slopes.x, max(slopes.y, slopes.z)) - 0.2;
+    let reach = 0.33 * frame.sharpness / max(p.lod, 1e-6) * sqrt(squareness * p.width * inverseSqrt(p.density + 1e-9));
+    let steep = abs(dot(up, s.view));
+    let share = min(kept(reach, range * steep / squareness, range) * 0.85, 1.0) + 1e-9;
+    let shown = share * widening(p, share, range, steep);
     let toward_eye = thickness(p, up, s.view) * grown;
-    let hidden = 1.0 - exp(-toward_eye * (1.0 - share * widening(p, share, range, dot(up, s.view))));
+    let drawn = drawn_depth(p, range);
+    // Behind five blades hardly any of it shows.
+    let hidden = 1.0 - exp(min(toward_eye * shown, drawn / max(saturate(5.0 - drawn), 1e-9)) - toward_eye);
     if hidden > 0.002 {
+        let met = 1.0 + min(shown / (1.001 - shown), drawn * 1.0);
         let lean = wind(p, s.position, up);
-        let lights = turf(p, tip_color(p, s.local * model_scale(), lean, 0.0), lean, up, s.view, grown);
+        let lights = turf(p, tip_color(p, s.local * model_scale(), lean, 0.0), lean, up, s.view, grown, met);
         let sun = shadow_sample(s.position + frame.sun * canopy(p, up), up);
         s.emission = mix(s.emission, lights * vec2f(1, sun), hidden);
         s.albedo *= select(1.0, 1.0 - hidden, s.unlit);

@@ -50,7 +50,7 @@ fn find_push(root: Root, height: f32, first: u32, count: u32) -> Push {
         let half = vec3f(length(axes[0]), length(axes[1]), length(axes[2]));
         // The nearer to a cube its box is, the likelier that the thing is a ball.
         let least = min(half.x, min(half.y, half.z));
-        let radius = least * (0.3 + 0.55 * pow(least / max(half.x, max(half.y, half.z)), 4.0));
+        let radius = least * (0.3 + 0.55 * pow(least / max(half.x, max(half.y, half.z)), 3.0));
         let away = root.position + root.normal * height * 0.5 - plan_row(row + 3).xyz;
         let gap = (length(max(abs(away * axes) / half - half + radius, vec3f(0))) - radius) / height;
         let amount = plan_row(row).w * (1.0 - smoothstep(-0.1, 0.7, gap));
@@ -134,7 +134,8 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
     let tuft = 1.0 + p.clumping * (clump.random.w * 0.4 - (dot(clump.offset, clump.offset) - 0.3) * 0.3);
     let size = effect_weight(ROW_GRASS) * (0.5 + 0.5 * cover);
     // One blade that stands for many is as tall as the tallest of them, which keeps the skyline where it is.
-    let luck = select(pow(own.y + 1e-6, mix(shown, 1.0, sqrt(abs(dot(up, view))))), 0.4 + 0.6 * own.y, eared);
+    let fewer = mix(shown, 1.0, sqrt(abs(dot(up, view))));
+    let luck = select(pow(own.y + 1e-6, fewer), 0.4 + 0.6 * own.y, eared);
     let height = max(p.height + p.heightRandom * (luck * 2.0 - 1.0), 0.0) * clamp(tuft, 0.4, 1.4) * size;
     let splay = vec4f((clump.offset * 2.0 + clump.random.xyz * 1.2) / model_scale(), 0) * model_rows();
     let heading = root.tangent * cos(own.z * TAU) + cross(up, root.tangent) * sin(own.z * TAU);
@@ -170,7 +171,7 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
     // Where the shadow map lacks blades their shade is estimated, and it is read from above the grass.
     let estimated = max(1.0 - casting, saturate(melted * 2.0));
     let toward_sun = grass_thickness(p, up, frame.sun) * cover * grass_shadowed() * estimated;
-    let turf = grass_turf(p, top, wind, up, view, cover);
+    let turf = grass_turf(p, top, wind, up, view, cover, 1.0);
     var shaded: array<vec4f, 3>;
     var sunny: array<vec4f, 3>;
     for (var i = 0; i < 3; i++) {
@@ -178,7 +179,8 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
         let along = straight + curl * p.curve * pow(max(s, 0.01), p.curve - 1.0);
         let face = safe_normalize(cross(turned, along));
         let normal = safe_normalize(faceForward(face, -view, face) + up * (0.25 + 0.75 * fine));
-        let depth = mix(1.0 - s, saturate(1.0 - s * height / tallest), 0.7 * upright);
+        // Where fewer blades are drawn the eye sees farther down them, so what it sees is lit as if higher up.
+        let depth = mix(1.0 - s, saturate(1.0 - s * height / tallest), 0.7 * upright) * pow(fewer, 0.3);
         let albedo = mix(mix(p.bottomColor, top, s), p.dryColor * (0.8 + 0.3 * more.x), f32(eared) * s * s * s);
         var lights = grass_light(p, albedo, normal, view, grass_openness(p, depth * upright));
         lights[1] *= exp(-toward_sun * upright * depth * depth * depth);
@@ -203,11 +205,10 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
 
     // Far into a full, flat lawn, the blades in front hide all but the tips, and the rest need not be drawn.
     let inset = (plan_row(1).zw - abs(root.local.xz - plan_row(1).xy)) * model_scale().xz * record_row(ROW_FIT).w;
-    let shelter = saturate(min(min(inset.x, inset.y) / (tallest * 5.0), push.gap - 0.5))
-        * f32(!p.mask.present && !p.bladeMap.present) * (1.0 - p.ears);
-    let in_front = grass_thickness(p, up, view) * shown * shelter * min(p.lod, 1.0);
-    let hidden = tallest * (1.0 - pow(2.0 / max(in_front, 2.0), 1.0 / 3.0));
-    sunny[0].a = hidden / max(dot(tip, up), 1e-6);
+    let shelter = saturate(min(min(inset.x, inset.y) / (tallest * 5.0), push.gap - 0.5)) * (1.0 - p.ears);
+    let in_front = grass_thickness(p, up, view) * shown * shelter;
+    let hidden = 1.0 - pow(min(grass_drawn_depth(p, range) / (in_front + 1e-9), 1.0), 1.0 / 3.0);
+    sunny[0].a = hidden * tallest / (height + 1e-9);
 
     // Shadows thin out sooner than blades.
     let casters = grass_kept(detail.y * 0.55, detail.z, range);

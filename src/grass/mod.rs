@@ -7,7 +7,7 @@ mod trail;
 
 pub use fields::{Field, Fields, Touch, has_grass};
 pub use plan::{BLADES_AN_INSTANCE, MOST_ROWS, Plan, Planner, Run, Sides, View};
-pub use trail::{Press, Pusher, Trail};
+pub use trail::{Press, Pusher, Trail, footprint};
 
 use crate::effect::Stack;
 use crate::frame::prelude;

@@ -2,7 +2,7 @@
 //! They are kept in the lawn's own space, so a trail has no resolution, suits any shape and moves with its lawn.
 
 use super::Lawn;
-use crate::model::Bounds;
+use crate::model::{Bounds, Model};
 use glam::{Affine3A, Vec3, Vec3A};
 
 /// Past this many prints on one lawn, the oldest stand up early.
@@ -42,6 +42,20 @@ pub struct Press {
 }
 
 const CUBE: Bounds = Bounds { min: Vec3::NEG_ONE, max: Vec3::ONE };
+
+/// A model's box, narrowed to what stands in the grass: a tree's trunk, a tank's tracks.
+pub fn footprint(model: &Model, bounds: Bounds) -> Bounds {
+    let ankle = bounds.min.y + bounds.size().y * 0.12;
+    let mut feet = Bounds::EMPTY;
+    for primitive in &model.primitives {
+        for vertex in primitive.mesh.vertices.iter().filter(|vertex| vertex.position.y <= ankle) {
+            feet = feet.with(vertex.position);
+        }
+    }
+    feet.max.y = bounds.max.y;
+    // What stands on a point still has some width.
+    feet.grown(bounds.size().min_element() * 0.04)
+}
 
 impl Pusher {
     /// `id` is the object's slot. An object does not push its own grass.

@@ -31,9 +31,10 @@ impl Stage {
         };
         let mut pushers = Vec::new();
         for (slot, actor) in self.actors.iter().enumerate() {
-            let solid = actor.pieces().fold(Bounds::EMPTY, |all, (_, piece)| all.union(piece.bounds));
-            if !solid.is_empty() {
-                let fitted = Affine3A::from_mat3_translation(Mat3::from_diagonal(solid.size() * 0.5), solid.center());
+            if actor.pieces().next().is_some() {
+                let (feet, fit) = (actor.asset.footprint, actor.fit);
+                let half = Mat3::from_diagonal(feet.size() * (fit.w * 0.5));
+                let fitted = Affine3A::from_mat3_translation(half, feet.center() * fit.w + fit.truncate());
                 pushers.push(Pusher::new(slot as u32, actor.transform * fitted));
             }
         }

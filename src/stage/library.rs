@@ -15,6 +15,7 @@ pub struct Asset {
     /// Its materials name them "#0", "#1", ….
     pub images: Vec<Rc<Image>>,
     pub(super) bounds: Bounds,
+    pub(super) footprint: Bounds,
     pub(super) triangles: usize,
     /// One for each primitive.
     pub(super) facts: Vec<Facts>,
@@ -31,7 +32,8 @@ impl Asset {
     pub fn new(model: Model, images: Vec<Rc<Image>>) -> Asset {
         let triangles = model.primitives.iter().map(|primitive| primitive.mesh.triangles()).sum();
         let facts = model.primitives.iter().map(|_| Facts::default()).collect();
-        Asset { bounds: model.bounds(), triangles, facts, model, images }
+        let bounds = model.bounds();
+        Asset { bounds, footprint: crate::grass::footprint(&model, bounds), triangles, facts, model, images }
     }
 }
 

@@ -3,7 +3,7 @@ import type { Scene } from "../types.ts";
 // Fur is fine, dense grass.
 export default {
   camera: { target: [0, 0.95, 0], yaw: 28, pitch: 12, distance: 3.7 },
-  sun: { azimuth: 95, elevation: 30 },
+  sun: { azimuth: 95, elevation: 32 },
   objects: {
     ring: {
       model: "torus",
@@ -20,14 +20,14 @@ export default {
           forward: 0.11,
           segments: 4,
           bendRandom: 0.35,
-          clumping: 0.85,
-          topColor: "#f0a458",
-          bottomColor: "#8a3410",
-          dryColor: "#fff0dc",
-          dryness: 0.35,
-          glow: 0.5,
-          sheen: 0.9,
-          occlusion: 0.6,
+          clumping: 0.8,
+          topColor: "#f59a3c",
+          bottomColor: "#a03c0c",
+          dryColor: "#ffd9a0",
+          dryness: 0.4,
+          glow: 0.9,
+          sheen: 0.25,
+          occlusion: 0.7,
           windStrength: 0.5,
           windScale: 0.06,
           windSpeed: [0.06, 0.04],

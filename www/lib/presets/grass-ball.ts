@@ -19,7 +19,7 @@ export default {
           heightRandom: 0.14,
           forward: 0.22,
           taper: 0.6,
-          segments: 4,
+          segments: 6,
           windScale: 0.025,
           windSpeed: [0.05, 0.03],
         },

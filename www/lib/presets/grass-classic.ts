@@ -2,7 +2,7 @@ import type { Scene } from "../types.ts";
 
 // The values of Erik Roystan Ross's tutorial, with all that goes beyond it turned off.
 export default {
-  camera: { target: [0, 0, 0.5], yaw: 25, pitch: 24, distance: 11.5 },
+  camera: { target: [0.3, -0.5, 0.8], yaw: 25, pitch: 26, distance: 12.5 },
   sun: { azimuth: 80, elevation: 50 },
   objects: {
     ground: {

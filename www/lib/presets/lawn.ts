@@ -11,9 +11,10 @@ export default {
       material: { color: "#3c5a20", roughness: 1 },
       effects: {
         grass: {
-          density: 1100,
-          width: 0.018,
-          height: 0.2,
+          lod: 1.2,
+          density: 900,
+          width: 0.02,
+          height: 0.24,
           heightRandom: 0.06,
           forward: 0.12,
           taper: 0.6,
