@@ -6,6 +6,11 @@ fn vs(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
 }
 
 @fragment
+fn fs_plain() -> @location(0) vec4f {
+    return vec4f(frame.background, 1);
+}
+
+@fragment
 fn fs(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let screen = (pixel.xy - frame.size * 0.5) / frame.focal;
     let direction = normalize(frame.right * screen.x - frame.up * screen.y - frame.back);

@@ -189,17 +189,11 @@ fn canopy(p: Params, up: vec3f) -> f32 {
     return (p.height + p.heightRandom + max(frame.near_cascade.w, frame.far_cascade.w)) / max(dot(up, frame.sun), 0.15);
 }
 
-// How many blades deep the grass is drawn. What lies behind that is too hidden or too small to tell from turf.
-fn drawn_depth(p: Params, distance: f32) -> f32 {
-    let pixels = p.width * frame.sharpness / (distance * p.lod + 1e-9);
-    return select(mix(0.8, 5.0, saturate((pixels - 4.0) / 4.0)) / min(p.lod + 1e-9, 1.0), 1e9, p.mask.present || p.bladeMap.present);
-}
-
 // The light of many blades together, as `light` gives it, where rays stop after meeting `met` of them.
 fn turf(p: Params, top: vec3f, lean: vec3f, up: vec3f, view: vec3f, grown: f32, met: f32) -> mat2x3f {
     // The more blades a ray meets, the nearer their tips it stops.
     let toward_eye = thickness(p, up, view) * grown / met;
-    let depth = pow(1.0 + toward_eye * (1.4 + toward_eye * 0.08), -1.0 / 3.0);
+    let depth = 0.08 + 0.15 * abs(dot(up, view)) + 0.85 * pow(1.0 + toward_eye * 3.0, -1.0 / 3.0);
     let level = safe_normalize(view - up * dot(view, up));
     let normal = safe_normalize(up * (1.3 - 0.6 * dot(lean, level)) + level * 0.6);
     let lights = light(p, mix(mix(top, p.dryColor, p.ears * 0.8), p.bottomColor, depth), normal, view, openness(p, depth));
@@ -227,14 +221,10 @@ fn surface(s: ptr<function, Surface>, p: Params) {
     let steep = abs(dot(up, s.view));
     let share = min(kept(reach, range * steep / squareness, range) * 0.85, 1.0) + 1e-9;
     let shown = share * widening(p, share, range, steep);
-    let toward_eye = thickness(p, up, s.view) * grown;
-    let drawn = drawn_depth(p, range);
-    // Behind five blades hardly any of it shows.
-    let hidden = 1.0 - exp(min(toward_eye * shown, drawn / max(saturate(5.0 - drawn), 1e-9)) - toward_eye);
+    let hidden = 1.0 - exp(thickness(p, up, s.view) * grown * (shown - 1.0));
     if hidden > 0.002 {
-        let met = 1.0 + min(shown / (1.001 - shown), drawn * 1.0);
         let lean = wind(p, s.position, up);
-        let lights = turf(p, tip_color(p, s.local * model_scale(), lean, 0.0), lean, up, s.view, grown, met);
+        let lights = turf(p, tip_color(p, s.local * model_scale(), lean, 0.0), lean, up, s.view, grown, 1.0 / (1.01 - shown));
         let sun = shadow_sample(s.position + frame.sun * canopy(p, up), up);
         s.emission = mix(s.emission, lights * vec2f(1, sun), hidden);
         s.albedo *= select(1.0, 1.0 - hidden, s.unlit);

@@ -1,7 +1,7 @@
 // Draws the blades that `grow.wgsl` made.
 
 @group(2) @binding(0) var<storage> shapes: array<Shape>;
-// In sun: the root, with how far up the blade is hidden; the middle, with its rounding; the tip.
+// In sun: the root; the middle, with its rounding; the tip, with the power that spaces the rows.
 // Then the tip in shade, with the logarithm of how far toward the sun the shadow map is read.
 @group(2) @binding(1) var<storage> colors: array<vec4u>;
 
@@ -24,24 +24,28 @@ fn unpack_pair(bits: vec3u) -> mat2x3f {
 }
 
 // As rows fall with distance they slide up into the tip, so a blade straightens without a jump.
-fn blade_point(shape: Shape, corner: u32, width: f32, fewer_rows: f32, start: f32) -> Point {
+fn blade_point(shape: Shape, corner: u32, width: f32, fewer_rows: f32, spacing: f32) -> Point {
     let bend = unpack2x16float(shape.bend);
     let rows = max(bend.x - fewer_rows, 1.0);
-    var s = clamp(f32(corner / 2) / rows, start, 1.0);
+    let row = min(f32(corner / 2) / rows, 1.0);
+    var s = select(0.0, pow(row, spacing), corner > 1);
     let spine = unpack_pair(shape.spine);
     let sides = unpack_pair(shape.sides);
     var profile = pow(max(1.0 - s, 1e-6), unpack4x8unorm(shape.root_shade).a) * saturate((1.0 - s) * 32.0);
     var ear = vec2f(0);
     if bend.y < 0.0 {
         // Most of a stalk's rows go to its ear. Its stem thickens as they run out.
-        let t = (s - 0.4) / 0.6;
-        s = min(s * 2.125, 0.85 + 0.15 * t);
+        let t = (row - 0.4) / 0.6;
+        s = min(row * 2.125, 0.85 + 0.15 * t);
         profile = max(sqrt(saturate(t * (1.0 - t) * 4.0)), (1.0 - 0.6 * s) * max(0.3, 2.0 - rows) * f32(t < 0.5));
         ear = vec2f(t * 8.0, saturate(rows - 3.0) * f32(t > -0.01));
     }
     let across = (f32(corner & 1) * 2.0 - 1.0) * profile;
-    let side = mix(sides[0], sides[1], saturate(s * rows));
-    let offset = spine * vec2f(s, select(0.0, pow(s, abs(bend.y)), s > 0.0)) + side * across * width;
+    // The root's two vertices neither lean nor sway.
+    var offset = sides[0] * across * width;
+    if corner > 1 {
+        offset = spine * vec2f(s, pow(s, abs(bend.y))) + sides[1] * across * width;
+    }
     return Point(shape.root + offset / HALF_SCALE, across, s, ear);
 }
 
@@ -64,7 +68,7 @@ fn vs_shadow(@builtin(vertex_index) index: u32, @builtin(instance_index) instanc
     if shape.bend == 0 || width == 0.0 {
         return Caster(NOWHERE, vec2f(0));
     }
-    let point = blade_point(shape, index % VERTICES, width, 1.0, 0.0);
+    let point = blade_point(shape, index % VERTICES, width, 1.0, 0.6);
     return Caster(frame.clip_from_world * vec4f(point.position, 1), blade_uv(point));
 }
 
@@ -95,7 +99,7 @@ fn vs(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32)
     if shape.bend == 0 {
         return out;
     }
-    let point = blade_point(shape, index % VERTICES, 1.0, 0.0, unpack4x8unorm(color.x).a);
+    let point = blade_point(shape, index % VERTICES, 1.0, 0.0, unpack4x8unorm(color.z).a);
     let upper = point.s > MIDDLE;
     let way = abs(point.s - MIDDLE) / select(MIDDLE, 1.0 - MIDDLE, upper);
     let shaded = mix(unpack4x8unorm(shape.middle_shade), unpack4x8unorm(select(shape.root_shade, color.w, upper)), way);
@@ -112,7 +116,8 @@ fn vs(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32)
     // Its own shadow has a row less, and strays from it by this much.
     let stray = length(unpack_pair(shape.spine)[1]) / (HALF_SCALE * pow(unpack2x16float(shape.bend).x + 1.0, 2.0));
     let lift = cascade.w + stray + exp2(unpack4x8unorm(color.w).a * 24.0 - 12.0) * (1.0 - 0.7 * point.s);
-    let lit = (frame.light_from_world * vec4f(point.position + frame.sun * lift, 1)).xyz;
+    let raise = safe_normalize(unpack_pair(shape.spine)[0]) * cascade.w * f32(far);
+    let lit = (frame.light_from_world * vec4f(point.position + frame.sun * lift + raise, 1)).xyz;
     out.shadow = vec4f(lit.xy * cascade.z + cascade.xy, min(lit.z, 1.0), f32(far));
     return out;
 }

@@ -33,17 +33,9 @@ fn find_clump(place: vec3f, seed: u32) -> Clump {
     return best;
 }
 
-struct Push {
-    // In the surface.
-    direction: vec3f,
-    amount: f32,
-    // To the nearest press, in blade heights.
-    gap: f32,
-}
-
-// Each press is a box with rounded edges.
-fn find_push(root: Root, height: f32, first: u32, count: u32) -> Push {
-    var push = Push(vec3f(0), 0.0, 9.0);
+// The way that a blade is pressed, in the surface, and how hard, in 0..1. Each press is a box with rounded edges.
+fn find_push(root: Root, height: f32, first: u32, count: u32) -> vec4f {
+    var push = vec4f(0);
     for (var i = first; i < first + count; i++) {
         let row = plan[0].y + plan[i / 4][i % 4];
         let axes = mat3x3f(plan_row(row).xyz, plan_row(row + 1).xyz, plan_row(row + 2).xyz);
@@ -55,12 +47,9 @@ fn find_push(root: Root, height: f32, first: u32, count: u32) -> Push {
         let gap = (length(max(abs(away * axes) / half - half + radius, vec3f(0))) - radius) / height;
         let amount = plan_row(row).w * (1.0 - smoothstep(-0.1, 0.7, gap));
         let outward = safe_normalize(away - root.normal * dot(away, root.normal));
-        push.direction += (outward + plan_row(row + 4).xyz * 0.8) * amount * amount;
-        push.amount = max(push.amount, amount);
-        push.gap = min(push.gap, gap + 2.0 * (1.0 - plan_row(row).w));
+        push = vec4f(push.xyz + (outward + plan_row(row + 4).xyz * 0.8) * amount * amount, max(push.w, amount));
     }
-    push.direction = safe_normalize(push.direction - root.normal * dot(push.direction, root.normal));
-    return push;
+    return vec4f(safe_normalize(push.xyz - root.normal * dot(push.xyz, root.normal)), push.w);
 }
 
 // Turns `v` as the normal turns when it leans by so many radians in a direction.
@@ -93,13 +82,13 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
     let slot = thread.x;
     var index = 0u;
     for (var stride = 1u << firstLeadingBit(plan[0].x); stride > 0; stride >>= 1) {
-        if index + stride < plan[0].x && plan[2 + 3 * (index + stride)].x <= slot {
+        if index + stride < plan[0].x && plan[1 + 3 * (index + stride)].x <= slot {
             index += stride;
         }
     }
-    let slots = plan[2 + 3 * index];
-    let place = plan[3 + 3 * index];
-    let detail = plan_row(4 + 3 * index);
+    let slots = plan[1 + 3 * index];
+    let place = plan[2 + 3 * index];
+    let detail = plan_row(3 + 3 * index);
     shapes[slot].bend = 0;
     if slot - slots.x >= slots.y {
         return;
@@ -126,7 +115,9 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
     let shown = share * widening;
     let eared = fract(more.w * 251.0) < p.ears;
     let fewest = min(1.0 + f32(p.bladeMap.present), f32(p.segments));
-    let rows = clamp(detail.w / range, fewest, f32((slots.w >> 8) & 255));
+    // A row that is drawn costs the same wherever it is, so it slides away only just before it goes.
+    let wanted = min(detail.w / range, 99.0);
+    let rows = clamp(floor(wanted) + min(fract(wanted) * 4.0, 1.0), fewest, f32((slots.w >> 8) & 255));
     let width = max(p.width + p.widthRandom * (own.x * 2.0 - 1.0), 0.0) * saturate((1.0 - rank / kept) / 0.3)
         * widening * fullness(p.taper, f32(p.segments)) / fullness(p.taper, rows);
 
@@ -143,13 +134,13 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
     let side = cross(ahead, up);
 
     let push = find_push(root, p.height + 1e-6, place.w, slots.w >> 16);
-    let pressed = min(push.amount * p.push, 1.0);
+    let pressed = min(push.w * p.push, 1.0);
     var wind = grass_wind(p, root.position, up);
     // Stiffness and flutter differ from blade to blade. The flutter quickens with the gusts' speed over the ground.
     let quickness = (0.3 + more.x * 0.3) / max(abs(p.windScale), 1e-3);
     let flutter = sin(TAU * (wrap(p.windSpeed.x, quickness) + wrap(p.windSpeed.y, quickness * 0.7) + more.y));
     wind += (wind * (more.x - 0.5) * 0.5 + heading * length(wind) * flutter * 0.16) * p.flex;
-    let lean = mix(wind, (push.direction + heading * 0.25) * 1.3, pressed);
+    let lean = mix(wind, (push.xyz + heading * 0.25) * 1.3, pressed);
     let upright = 1.0 - 0.9 * pressed;
     let tilt = ahead * more.z * p.bendRandom * (TAU / 4) * upright;
     let stem = leaned(up * height, up, tilt);
@@ -200,15 +191,10 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
 
     shaded[2].a = log2(grass_canopy(p, up) * estimated + 1e-4) / 24.0 + 0.5;
 
+    // With fewer rows, those left keep near the tip, which shows most.
+    sunny[2].a = pow(max(rows / f32(p.segments), 0.66), 1.3);
     // A rounded blade is brighter along the edge that is turned to the sun.
     sunny[1].a = 0.5 + (dot(turned, frame.sun) * 0.24 + 0.05) * (1.0 - fine);
-
-    // Far into a full, flat lawn, the blades in front hide all but the tips, and the rest need not be drawn.
-    let inset = (plan_row(1).zw - abs(root.local.xz - plan_row(1).xy)) * model_scale().xz * record_row(ROW_FIT).w;
-    let shelter = saturate(min(min(inset.x, inset.y) / (tallest * 5.0), push.gap - 0.5)) * (1.0 - p.ears);
-    let in_front = grass_thickness(p, up, view) * shown * shelter;
-    let hidden = 1.0 - pow(min(grass_drawn_depth(p, range) / (in_front + 1e-9), 1.0), 1.0 / 3.0);
-    sunny[0].a = hidden * tallest / (height + 1e-9);
 
     // Shadows thin out sooner than blades.
     let casters = grass_kept(detail.y * 0.55, detail.z, range);

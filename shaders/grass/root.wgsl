@@ -11,8 +11,6 @@ struct Root {
     // In metres from the object's origin, in the rest pose.
     rest: vec3f,
     uv: vec2f,
-    // In the mesh's own space.
-    local: vec3f,
     // The triangle's area in the world over its area in the mesh.
     stretch: f32,
 }
@@ -76,8 +74,7 @@ fn find_root(blade: u32, seed: u32, between: vec2u) -> Root {
     root.normal = transform_normal(model_rows(), root.normal);
     root.tangent = vec4f(posed[2] - posed[0], 0) * model_rows();
     root.tangent = safe_normalize(root.tangent - root.normal * dot(root.tangent, root.normal));
-    root.local = rest * weights;
-    root.rest = root.local * scale + fit.xyz * model_scale();
+    root.rest = rest * weights * scale + fit.xyz * model_scale();
     root.stretch = length(face * scale.yxx * scale.zzy);
     return root;
 }

@@ -66,7 +66,8 @@ shared_struct! {
         size: Vec2,
         /// Where this pass's target starts in the picture.
         origin: Vec2,
-        unused: Vec3,
+        /// Where the background is a colour.
+        background: Vec3,
         /// The `focal` by which grass chooses its detail.
         sharpness: f32,
     }

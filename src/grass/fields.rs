@@ -165,7 +165,7 @@ impl Fields {
                 for (lawn, presses) in &lawns {
                     planner.add(view, mesh, surface, lawn, presses);
                 }
-                Rc::new(planner.finish(surface, most_blades))
+                Rc::new(planner.finish(most_blades))
             });
             self.plans.push((inputs, plan.clone()));
             fields.push(Field { batch: slot, line: surface.line.clone(), plan, cut: layout.cut });

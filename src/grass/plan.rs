@@ -50,7 +50,7 @@ pub struct Run {
 
 #[derive(Default)]
 pub struct Plan {
-    /// As `shaders/grass/grow.wgsl` reads it: two header rows, three rows a patch, the presses, the patches' lists of them.
+    /// As `shaders/grass/grow.wgsl` reads it: a header row, three rows a patch, the presses, the patches' lists of them.
     pub words: Vec<u32>,
     pub runs: Vec<Run>,
     pub slots: u32,
@@ -211,7 +211,7 @@ impl Planner {
                 }
             }
             let crowded = touching.len() - to > 16 && bounds.radius() > lawn.length;
-            let coarse = count > 80 && bounds.radius() > (distance * 0.1).max(lawn.length * 0.4);
+            let coarse = count > 32 && bounds.radius() > (distance * 0.06).max(lawn.length * 0.15);
             if (coarse || crowded) && !posed && cell.depth < 30 && self.patches.len() < MOST_PATCHES {
                 let halves = surface.split(mesh, index);
                 let flip = (scramble(first, lawn.seed) >> cell.depth & 1) as usize;
@@ -245,7 +245,7 @@ impl Planner {
         f32::from_bits(bits)
     }
 
-    pub fn finish(self, surface: &Surface, most_blades: u32) -> Plan {
+    pub fn finish(self, most_blades: u32) -> Plan {
         let reach = self.fitting_reach(most_blades);
         let mut order = Vec::new();
         for (index, patch) in self.patches.iter().enumerate() {
@@ -253,10 +253,9 @@ impl Planner {
             order.push(u64::from(kind << 24 | patch.distance.to_bits() >> 8) << 32 | index as u64);
         }
         order.sort_unstable();
-        let presses_row = 2 + 3 * order.len() as u32;
+        let presses_row = 1 + 3 * order.len() as u32;
         let lists_word = 4 * (presses_row + self.presses.len() as u32);
         let mut plan = Plan { words: vec![order.len() as u32, presses_row, 0, 0], ..Plan::default() };
-        plan.words.extend(surface.rectangle.map(f32::to_bits));
         for key in order {
             let patch = &self.patches[key as u32 as usize];
             let Patch { rows, seen, casts, .. } = *patch;

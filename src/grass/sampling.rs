@@ -19,8 +19,6 @@ pub struct Surface {
     /// A last row closes the line.
     pub line: Rc<[[u32; 2]]>,
     pub area: f32,
-    /// Where the mesh is a whole, level rectangle: its centre and half its size, in x and z. Otherwise zero.
-    pub rectangle: [f32; 4],
     /// The root is cell 0.
     pub cells: Vec<Cell>,
     most_cells: usize,
@@ -70,10 +68,7 @@ impl Surface {
             before += area_of(key as u32 as usize / 4);
         }
         line.push([u32::MAX, 0]);
-        let (area, center, half) = (area as f32, mesh.bounds.center(), mesh.bounds.size() * 0.5);
-        let is_rectangle = half.y == 0.0 && mesh.rig.is_none() && (area / (half.x * half.z) - 4.0).abs() < 0.001;
-        let rectangle = if is_rectangle { [center.x, center.z, half.x, half.z] } else { [0.0; 4] };
-        Surface { line: line.into(), area, rectangle, cells: Vec::new(), most_cells: 0 }
+        Surface { line: line.into(), area: area as f32, cells: Vec::new(), most_cells: 0 }
     }
 
     /// Call before each descent from the root. The mesh must have an area.

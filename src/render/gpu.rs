@@ -18,6 +18,9 @@ pub struct Device {
     pub queue: web_sys::GpuQueue,
     /// The canvases' format, as its sRGB view.
     pub format: TextureFormat,
+    /// Paints the background where nothing covers it, instead of clearing all. NVIDIA's server cards have no fast
+    /// clear, and none of its cards is a tiled one, which would have to load and store the samples.
+    pub overpaints: bool,
     pub pipelines: Pipelines,
     samplers: RefCell<Vec<(Filter, GpuSampler)>>,
 }
@@ -101,9 +104,16 @@ pub fn extent([width, height]: [u32; 2], layers: u32) -> [js_sys::Number; 3] {
 }
 
 impl Device {
-    pub fn new(raw: web_sys::GpuDevice, bgra: bool) -> Device {
+    pub fn new(raw: web_sys::GpuDevice, bgra: bool, overpaints: bool) -> Device {
         let format = if bgra { TextureFormat::Bgra8unormSrgb } else { TextureFormat::Rgba8unormSrgb };
-        Device { pipelines: Pipelines::new(raw.clone()), queue: raw.queue(), raw, format, samplers: RefCell::default() }
+        Device {
+            pipelines: Pipelines::new(raw.clone()),
+            queue: raw.queue(),
+            raw,
+            format,
+            overpaints,
+            samplers: RefCell::default(),
+        }
     }
 
     pub fn sampler(&self, filter: Filter) -> GpuSampler {

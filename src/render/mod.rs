@@ -141,6 +141,7 @@ impl Renderer {
 
     /// The solid things and the sky, then what is see-through. One pass, cut wherever a draw needs the scene so far.
     fn surfaces(&mut self, encoder: &GpuCommandEncoder, frame: &Frame, picture: &GpuTextureView, stats: &mut Stats) {
+        let overpaints = self.gpu.overpaints && frame.background != Some(Vec4::ZERO);
         let mut rest = &frame.see_through[..];
         for grabs in 0usize.. {
             let skipped = usize::from(grabs > 0);
@@ -161,7 +162,8 @@ impl Renderer {
                 resolve: Some(if is_last { picture } else { view(&targets.grabs[grabs % 2]) }),
                 depth: Some(view(&targets.depth)),
                 clear: (grabs == 0).then_some((frame.background.unwrap_or_default(), 0.0)),
-                drops_color: is_last,
+                overpaints,
+                drops_color: is_last && !overpaints,
                 drops_depth: is_last && frame.outlines.draws.is_empty(),
                 ..Attachments::over(view(&targets.color))
             };
@@ -170,8 +172,8 @@ impl Renderer {
             if grabs == 0 {
                 self.grass.draw(&self.gpu, &pass, &self.residents, false, stats);
                 self.paint(&pass, frame, &frame.opaque, stats);
-                if frame.background.is_none() {
-                    self.sky(&pass);
+                if frame.background.is_none() || overpaints {
+                    self.sky(&pass, if frame.background.is_none() { "fs" } else { "fs_plain" });
                 }
             }
             self.paint(&pass, frame, draws, stats);
@@ -192,9 +194,9 @@ impl Renderer {
         }
     }
 
-    fn sky(&self, pass: &RenderPass) {
+    fn sky(&self, pass: &RenderPass, fragment: &'static str) {
         pass.set_pipeline(&self.gpu.pipelines.shader(b"sky", &[FRAME_SLOTS], &sky_shader).render(State {
-            fragment: Some("fs"),
+            fragment: Some(fragment),
             targets: [Some(self.gpu.format), None],
             depth: Some((DEPTH, CompareFunction::GreaterEqual)),
             multisampled: true,

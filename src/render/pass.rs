@@ -15,6 +15,8 @@ pub struct Attachments<'a> {
     pub depth: Option<&'a GpuTextureView>,
     /// The colour and the depth to start from. Without them, the pass goes on from what is there.
     pub clear: Option<(Vec4, f32)>,
+    /// The draws will cover all of the colour, so it is not cleared.
+    pub overpaints: bool,
     /// Nothing reads these afterward, so a tiled GPU need not write them out.
     pub drops_color: bool,
     pub drops_depth: bool,
@@ -36,6 +38,7 @@ impl<'a> Attachments<'a> {
         let mut colors = Vec::new();
         for view in self.colors {
             let Some(view) = view else { break };
+            let load = if self.overpaints { GpuLoadOp::Load } else { load };
             let target = GpuRenderPassColorAttachment::new_with_gpu_texture_view(load, store(self.drops_color), view);
             target.set_clear_value(&[color.x.into(), color.y.into(), color.z.into(), color.w.into()]);
             if let Some(view) = self.resolve {

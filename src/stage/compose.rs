@@ -85,6 +85,7 @@ impl Stage {
         sky::write(sun, &mut frame.uniform);
         let background = self.scene.settings.get("background");
         frame.background = linear_color(background).map(|color| color.extend(1.0));
+        frame.uniform.background = frame.background.unwrap_or_default().truncate();
         if viewport.transparent || background.text() == Some("transparent") {
             frame.background = Some(Vec4::ZERO);
         } else if frame.background.is_none() {

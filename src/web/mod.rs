@@ -32,8 +32,8 @@ pub struct Gpu(Rc<Device>);
 #[wasm_bindgen]
 impl Gpu {
     #[wasm_bindgen(constructor)]
-    pub fn new(device: web_sys::GpuDevice, bgra: bool) -> Gpu {
-        Gpu(Rc::new(Device::new(device, bgra)))
+    pub fn new(device: web_sys::GpuDevice, bgra: bool, overpaints: bool) -> Gpu {
+        Gpu(Rc::new(Device::new(device, bgra, overpaints)))
     }
 
     /// For trying out a surface shader with this many images.

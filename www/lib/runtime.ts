@@ -86,7 +86,7 @@ async function open(wasm: MountOptions["wasm"]): Promise<Connection> {
   });
   const [device] = await Promise.all([requested, loadCore(wasm)]);
   const format = navigator.gpu.getPreferredCanvasFormat();
-  const gpu = guarded(() => new Gpu(device, format === "bgra8unorm"));
+  const gpu = guarded(() => new Gpu(device, format === "bgra8unorm", device.adapterInfo?.vendor === "nvidia"));
   device.addEventListener("uncapturederror", ({ error }) => {
     const fault =
       error instanceof GPUOutOfMemoryError
