@@ -18,7 +18,15 @@ struct Params {
     /// A blade's width at the root.
     /// @default 0.03 @range 0.002 0.2 @min 0 @unit m
     width: f32,
-    /// How much wider or narrower a blade can be.
+    /// The last this much of the kept blades are narrowing away.
+const FADE = 0.14;
+
+// The kept share, less what those have lost.
+fn drawn(share: f32) -> f32 {
+    return clamp(share * (1.0 - FADE / 2), 1e-9, 1.0);
+}
+
+// How much wider or narrower a blade can be.
     /// @default 0 @range 0 0.1 @min 0 @unit m
     widthRandom: f32,
     /// The farthest that a tip curls forward.
@@ -132,7 +140,7 @@ fn kept(reach: f32, clearance: f32, distance: f32) -> f32 {
 // How much wider the blades that are drawn get, to stand for the rest: never to more than a few pixels,
 // and fewer from above, where more than their tips shows.
 fn widening(p: Params, share: f32, distance: f32, steep: f32) -> f32 {
-    let pixels = 3.8 - 1.9 * sqrt(abs(steep));
+    let pixels = 6.2 - 4.4 * sqrt(abs(steep));
     return max(min(1.0 / share, pixels * p.lod * distance / (frame.sharpness * p.width + 1e-9)), 1.0);
 }
 
@@ -193,7 +201,7 @@ fn canopy(p: Params, up: vec3f) -> f32 {
 fn turf(p: Params, top: vec3f, lean: vec3f, up: vec3f, view: vec3f, grown: f32, met: f32) -> mat2x3f {
     // The more blades a ray meets, the nearer their tips it stops.
     let toward_eye = thickness(p, up, view) * grown / met;
-    let depth = 0.08 + 0.15 * abs(dot(up, view)) + 0.85 * pow(1.0 + toward_eye * 3.0, -1.0 / 3.0);
+    let depth = 0.1 + 0.13 * abs(dot(up, view)) + 0.85 * pow(1.0 + toward_eye * 3.0, -1.0 / 3.0);
     let level = safe_normalize(view - up * dot(view, up));
     let normal = safe_normalize(up * (1.3 - 0.6 * dot(lean, level)) + level * 0.6);
     let lights = light(p, mix(mix(top, p.dryColor, p.ears * 0.8), p.bottomColor, depth), normal, view, openness(p, depth));
@@ -217,9 +225,10 @@ fn surface(s: ptr<function, Surface>, p: Params) {
     // As `Planner::add` chooses, but by the slope here rather than the mesh's steepest.
     let slopes = abs((model_rows() * up).xyz / model_scale());
     let squareness = 0.3 * dot(slopes, vec3f(1)) / max(slopes.x, max(slopes.y, slopes.z)) - 0.2;
-    let reach = 0.33 * frame.sharpness / max(p.lod, 1e-6) * sqrt(squareness * p.width * inverseSqrt(p.density + 1e-9));
+    let crowding = p.density * p.width * p.width + 1e-12;
+    let reach = 0.295 * frame.sharpness / max(p.lod, 1e-6) * sqrt(squareness) * p.width * pow(crowding, -0.18);
     let steep = abs(dot(up, s.view));
-    let share = min(kept(reach, range * steep / squareness, range) * 0.85, 1.0) + 1e-9;
+    let share = drawn(kept(reach, range * steep / squareness, range));
     let shown = share * widening(p, share, range, steep);
     let hidden = 1.0 - exp(thickness(p, up, s.view) * grown * (shown - 1.0));
     if hidden > 0.002 {

@@ -109,7 +109,7 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
     if rank >= min(kept, 1.0) || more.w * 0.9999 >= cover {
         return;
     }
-    let share = min(kept * 0.85, 1.0);
+    let share = grass_drawn(kept);
     let view = (frame.eye - root.position) / range;
     let widening = grass_widening(p, share, range, dot(up, view));
     let shown = share * widening;
@@ -118,7 +118,7 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
     // A row that is drawn costs the same wherever it is, so it slides away only just before it goes.
     let wanted = min(detail.w / range, 99.0);
     let rows = clamp(floor(wanted) + min(fract(wanted) * 4.0, 1.0), fewest, f32((slots.w >> 8) & 255));
-    let width = max(p.width + p.widthRandom * (own.x * 2.0 - 1.0), 0.0) * saturate((1.0 - rank / kept) / 0.3)
+    let width = max(p.width + p.widthRandom * (own.x * 2.0 - 1.0), 0.0) * saturate((1.0 - rank / kept) / grass_FADE)
         * widening * fullness(p.taper, f32(p.segments)) / fullness(p.taper, rows);
 
     let clump = find_clump(root.rest / (p.height * 1.3 + 1e-4), p.seed);
@@ -126,7 +126,7 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
     let size = effect_weight(ROW_GRASS) * (0.5 + 0.5 * cover);
     // One blade that stands for many is as tall as the tallest of them, which keeps the skyline where it is.
     let fewer = mix(shown, 1.0, sqrt(abs(dot(up, view))));
-    let luck = select(pow(own.y + 1e-6, fewer), 0.4 + 0.6 * own.y, eared);
+    let luck = select(pow(own.y + 1e-6, pow(fewer, 1.6)), 0.4 + 0.6 * own.y, eared);
     let height = max(p.height + p.heightRandom * (luck * 2.0 - 1.0), 0.0) * clamp(tuft, 0.4, 1.4) * size;
     let splay = vec4f((clump.offset * 2.0 + clump.random.xyz * 1.2) / model_scale(), 0) * model_rows();
     let heading = root.tangent * cos(own.z * TAU) + cross(up, root.tangent) * sin(own.z * TAU);
@@ -158,7 +158,7 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
     // Blades under a few pixels wide would sparkle, so their normals close up on the ground's.
     let fine = saturate(1.0 - p.width * frame.focal / (range * 8.0));
     // Where few are left they take the turf's colour, rather than speckle it.
-    let melted = 1.0 - min(shown * 1.6, 1.0);
+    let melted = 1.0 - min(shown * 1.2, 1.0);
     // Where the shadow map lacks blades their shade is estimated, and it is read from above the grass.
     let estimated = max(1.0 - casting, saturate(melted * 2.0));
     let toward_sun = grass_thickness(p, up, frame.sun) * cover * grass_shadowed() * estimated;
@@ -171,11 +171,11 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
         let face = safe_normalize(cross(turned, along));
         let normal = safe_normalize(faceForward(face, -view, face) + up * (0.25 + 0.75 * fine));
         // Where fewer blades are drawn the eye sees farther down them, so what it sees is lit as if higher up.
-        let depth = mix(1.0 - s, saturate(1.0 - s * height / tallest), 0.7 * upright) * pow(fewer, 0.3);
+        let depth = mix(1.0 - s, saturate(1.0 - s * height / tallest), 0.7 * upright) * pow(fewer, 0.25);
         let albedo = mix(mix(p.bottomColor, top, s), p.dryColor * (0.8 + 0.3 * more.x), f32(eared) * s * s * s);
         var lights = grass_light(p, albedo, normal, view, grass_openness(p, depth * upright));
         lights[1] *= exp(-toward_sun * upright * depth * depth * depth);
-        lights += (turf - lights) * (melted * melted * 0.9);
+        lights += (turf - lights) * (melted * sqrt(melted) * 0.9);
         shaded[i] = vec4f(sqrt(display(lights[0], root.position)), 0);
         sunny[i] = vec4f(sqrt(display(lights[0] + lights[1], root.position)), 0);
         if frame.debug == DEBUG_DETAIL {
@@ -197,8 +197,8 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
     sunny[1].a = 0.5 + (dot(turned, frame.sun) * 0.24 + 0.05) * (1.0 - fine);
 
     // Shadows thin out sooner than blades.
-    let casters = grass_kept(detail.y * 0.55, detail.z, range);
-    let cast_width = casting * saturate((1.0 - rank / casters) / 0.3) * min(share / min(casters * 0.85, 1.0), 4.0);
+    let casters = grass_kept(detail.y * 0.6, detail.z, range);
+    let cast_width = casting * saturate((1.0 - rank / casters) / grass_FADE) * min(share / grass_drawn(casters), 4.0);
 
     let half_width = width * 0.5 * min(size * 2.0, 1.0);
     shapes[slot] = Shape(

@@ -14,9 +14,10 @@ pub const MOST_ROWS: u32 = 16;
 /// Guards the CPU against meshes whose cells never get small, such as a fan of long slivers.
 const MOST_PATCHES: usize = 16_384;
 const MOST_PRESSES: usize = 96;
-/// Scale the distances at which blades thin out and straighten. `surface` in `grass.wgsl` assumes the first.
-const REACH: f32 = 0.33;
-const CURVED: f32 = 0.018;
+/// Scale the distances at which blades thin out and straighten, as fitted against `lod: 0` on the benchmark's
+/// fields. `surface` in `grass.wgsl` assumes the first.
+const REACH: f32 = 0.295;
+const CURVED: f32 = 0.012;
 
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -162,8 +163,10 @@ impl Planner {
         let squareness = 0.1 + 0.3 * (slopes.element_sum() / slopes.max_element() - 1.0);
         let mut clearance = f32::MAX;
         approach(mesh, surface, lawn, view.eye, 0, &mut clearance);
+        // The denser the grass, the sooner its blades hide each other.
+        let crowding = lawn.density * lawn.width * lawn.width;
         let thinning = Thinning {
-            reach: REACH * sharpness * (squareness * lawn.width / lawn.density.sqrt()).sqrt(),
+            reach: REACH * sharpness * squareness.sqrt() * lawn.width * crowding.powf(-0.18),
             clearance: clearance / squareness,
         };
         let curved = CURVED * sharpness * lawn.length;
@@ -211,7 +214,7 @@ impl Planner {
                 }
             }
             let crowded = touching.len() - to > 16 && bounds.radius() > lawn.length;
-            let coarse = count > 32 && bounds.radius() > (distance * 0.06).max(lawn.length * 0.15);
+            let coarse = count > 20 && bounds.radius() > (distance * 0.04).max(lawn.length * 0.06);
             if (coarse || crowded) && !posed && cell.depth < 30 && self.patches.len() < MOST_PATCHES {
                 let halves = surface.split(mesh, index);
                 let flip = (scramble(first, lawn.seed) >> cell.depth & 1) as usize;

@@ -57,7 +57,8 @@ function mean(picture, left, top, width, height) {
   return sum / (width * height);
 }
 
-const sixteenths = (picture) => Array.from({ length: 16 }, (_, i) => mean(picture, (i % 4) * 32, (i >> 2) * 32, 32, 32));
+const sixteenths = (picture) =>
+  Array.from({ length: 16 }, (_, i) => mean(picture, (i % 4) * 32, (i >> 2) * 32, 32, 32));
 
 test("blades are as dense on two huge triangles as on slivers, after scaling", async (t) => {
   const cuts = [-0.5, ...Array.from({ length: 5001 }, (_, i) => 0.5 * (i / 5000) ** 2)];
@@ -90,7 +91,10 @@ test("blades have the stated height, and their roots stay fixed in the wind", as
   const [early, late] = [await at(page, 1), await at(page, 2)];
   const moved = (y) => [...Array(256).keys()].filter((x) => isBlade(early.at(x, y)) !== isBlade(late.at(x, y))).length;
   const roots = [...Array(256).keys()].filter((x) => isBlade(early.at(x, 127))).length;
-  assert.ok(roots > 20 && moved(127) <= 4 && moved(80) > 20, `${roots} root pixels, ${moved(127)} and ${moved(80)} moved`);
+  assert.ok(
+    roots > 20 && moved(127) <= 4 && moved(80) > 20,
+    `${roots} root pixels, ${moved(127)} and ${moved(80)} moved`,
+  );
 });
 
 test("more density adds blades, moves none and builds no pipeline", async (t) => {
@@ -193,7 +197,10 @@ const FIELD_CAMERA = { target: [0, 0, 0], yaw: 0, pitch: 25, distance: 4 };
 test("no blade is missing at the edge of the view", async (t) => {
   const grass = { density: 8, height: 0.8, heightRandom: 0.3, width: 0.1, clumping: 1, windStrength: 2, lod: 1 };
   const page = await open(t, lawn(FIELD_CAMERA, grass, { scale: 30 }));
-  const [narrow, wide] = [await pixels(page, { width: 64, height: 128 }), await pixels(page, { width: 320, height: 128 })];
+  const [narrow, wide] = [
+    await pixels(page, { width: 64, height: 128 }),
+    await pixels(page, { width: 320, height: 128 }),
+  ];
   const middle = Array.from({ length: 128 }, (_, y) => wide.data.subarray((y * 320 + 128) * 4, (y * 320 + 192) * 4));
   assert.ok(narrow.count(isBlade) > 2000);
   assert.ok(difference(narrow, { width: 64, height: 128, data: Buffer.concat(middle) }, 60) < 0.003);

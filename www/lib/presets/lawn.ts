@@ -11,7 +11,6 @@ export default {
       material: { color: "#3c5a20", roughness: 1 },
       effects: {
         grass: {
-          lod: 1.2,
           density: 900,
           width: 0.02,
           height: 0.24,

@@ -35,6 +35,7 @@ export default {
           windScale: 0.008,
           windSpeed: [-0.025, 0.018],
           windBias: [0.14, -0.1],
+          lod: 0.7,
           flex: 0.9,
         },
       },

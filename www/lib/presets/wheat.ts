@@ -33,6 +33,7 @@ export default {
           windStrength: 0.45,
           windSpeed: [-0.03, 0.012],
           windBias: [0.12, 0],
+          lod: 0.7,
           flex: 0.6,
           regrow: 10,
         },
