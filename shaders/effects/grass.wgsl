@@ -18,15 +18,7 @@ struct Params {
     /// A blade's width at the root.
     /// @default 0.03 @range 0.002 0.2 @min 0 @unit m
     width: f32,
-    /// The last this much of the kept blades are narrowing away.
-const FADE = 0.14;
-
-// The kept share, less what those have lost.
-fn drawn(share: f32) -> f32 {
-    return clamp(share * (1.0 - FADE / 2), 1e-9, 1.0);
-}
-
-// How much wider or narrower a blade can be.
+    /// How much wider or narrower a blade can be.
     /// @default 0 @range 0 0.1 @min 0 @unit m
     widthRandom: f32,
     /// The farthest that a tip curls forward.
@@ -137,6 +129,14 @@ fn kept(reach: f32, clearance: f32, distance: f32) -> f32 {
     return near * near * (1.0 + steep * (0.85 + 0.15 * steep));
 }
 
+// The last this much of the kept blades are narrowing away.
+const FADE = 0.14;
+
+// The kept share, less what those have lost.
+fn drawn(share: f32) -> f32 {
+    return clamp(share * (1.0 - FADE / 2), 1e-9, 1.0);
+}
+
 // How much wider the blades that are drawn get, to stand for the rest: never to more than a few pixels,
 // and fewer from above, where more than their tips shows.
 fn widening(p: Params, share: f32, distance: f32, steep: f32) -> f32 {
@@ -194,7 +194,8 @@ fn openness(p: Params, depth: f32) -> f32 {
 
 // How far toward the sun the grass ends, and a texel of the widest shadow map more.
 fn canopy(p: Params, up: vec3f) -> f32 {
-    return (p.height + p.heightRandom + max(frame.near_cascade.w, frame.far_cascade.w)) / max(dot(up, frame.sun), 0.15);
+    let texel = max(frame.near_cascade.w, frame.far_cascade.w);
+    return (p.height + p.heightRandom + texel) / max(dot(up, frame.sun), 0.15);
 }
 
 // The light of many blades together, as `light` gives it, where rays stop after meeting `met` of them.
@@ -204,7 +205,8 @@ fn turf(p: Params, top: vec3f, lean: vec3f, up: vec3f, view: vec3f, grown: f32, 
     let depth = 0.1 + 0.13 * abs(dot(up, view)) + 0.85 * pow(1.0 + toward_eye * 3.0, -1.0 / 3.0);
     let level = safe_normalize(view - up * dot(view, up));
     let normal = safe_normalize(up * (1.3 - 0.6 * dot(lean, level)) + level * 0.6);
-    let lights = light(p, mix(mix(top, p.dryColor, p.ears * 0.8), p.bottomColor, depth), normal, view, openness(p, depth));
+    let albedo = mix(mix(top, p.dryColor, p.ears * 0.8), p.bottomColor, depth);
+    let lights = light(p, albedo, normal, view, openness(p, depth));
     // Some tips always catch the sun, however low it is.
     let shade = thickness(p, up, frame.sun) * grown * shadowed() / (toward_eye + 2.5);
     return mat2x3f(lights[0], lights[1] / (1.0 + shade));
@@ -223,7 +225,7 @@ fn surface(s: ptr<function, Surface>, p: Params) {
     }
     let range = distance(frame.eye, s.position);
     // As `Planner::add` chooses, but by the slope here rather than the mesh's steepest.
-    let slopes = abs((model_rows() * up).xyz / model_scale());
+    let slopes = abs((model_rows() * up).xyz / (model_scale() + 1e-9)) + 1e-9;
     let squareness = 0.3 * dot(slopes, vec3f(1)) / max(slopes.x, max(slopes.y, slopes.z)) - 0.2;
     let crowding = p.density * p.width * p.width + 1e-12;
     let reach = 0.295 * frame.sharpness / max(p.lod, 1e-6) * sqrt(squareness) * p.width * pow(crowding, -0.18);
@@ -233,7 +235,8 @@ fn surface(s: ptr<function, Surface>, p: Params) {
     let hidden = 1.0 - exp(thickness(p, up, s.view) * grown * (shown - 1.0));
     if hidden > 0.002 {
         let lean = wind(p, s.position, up);
-        let lights = turf(p, tip_color(p, s.local * model_scale(), lean, 0.0), lean, up, s.view, grown, 1.0 / (1.01 - shown));
+        let top = tip_color(p, s.local * model_scale(), lean, 0.0);
+        let lights = turf(p, top, lean, up, s.view, grown, 1.0 / (1.01 - shown));
         let sun = shadow_sample(s.position + frame.sun * canopy(p, up), up);
         s.emission = mix(s.emission, lights * vec2f(1, sun), hidden);
         s.albedo *= select(1.0, 1.0 - hidden, s.unlit);

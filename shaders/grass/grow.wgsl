@@ -1,4 +1,4 @@
-// Grows, bends and lights one blade a thread, so that drawing it needs next to no arithmetic.
+// Grows and bends one blade a thread, so that drawing it needs next to no arithmetic.
 // `src/grass/plan.rs` writes the plan, and `draw.wgsl` reads the blades.
 
 @group(2) @binding(2) var<storage> plan: array<vec4u>;
@@ -104,22 +104,24 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
     // Blades leave in reverse order, each narrowing to nothing as the others widen, so none pops.
     let range = distance(frame.eye, root.position) + 1e-6;
     let rank = (f32(blade) + 0.5) / (detail.x * root.stretch);
-    let kept = grass_kept(detail.y, detail.z, range);
+    let reach = min(detail.y, plan_row(0).z);
+    let kept = grass_kept(reach, detail.z, range);
     let cover = grass_cover(p, root.uv, up);
     if rank >= min(kept, 1.0) || more.w * 0.9999 >= cover {
         return;
     }
     let share = grass_drawn(kept);
     let view = (frame.eye - root.position) / range;
-    let widening = grass_widening(p, share, range, dot(up, view));
-    let shown = share * widening;
+    // Where the buffer is full, fewer blades cover as much as was planned.
+    let planned = grass_drawn(grass_kept(detail.y, detail.z, range));
+    let shown = planned * grass_widening(p, planned, range, dot(up, view));
     let eared = fract(more.w * 251.0) < p.ears;
     let fewest = min(1.0 + f32(p.bladeMap.present), f32(p.segments));
     // A row that is drawn costs the same wherever it is, so it slides away only just before it goes.
     let wanted = min(detail.w / range, 99.0);
     let rows = clamp(floor(wanted) + min(fract(wanted) * 4.0, 1.0), fewest, f32((slots.w >> 8) & 255));
     let width = max(p.width + p.widthRandom * (own.x * 2.0 - 1.0), 0.0) * saturate((1.0 - rank / kept) / grass_FADE)
-        * widening * fullness(p.taper, f32(p.segments)) / fullness(p.taper, rows);
+        * shown / share * fullness(p.taper, f32(p.segments)) / fullness(p.taper, rows);
 
     let clump = find_clump(root.rest / (p.height * 1.3 + 1e-4), p.seed);
     let tuft = 1.0 + p.clumping * (clump.random.w * 0.4 - (dot(clump.offset, clump.offset) - 0.3) * 0.3);
@@ -128,7 +130,7 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
     let fewer = mix(shown, 1.0, sqrt(abs(dot(up, view))));
     let luck = select(pow(own.y + 1e-6, pow(fewer, 1.6)), 0.4 + 0.6 * own.y, eared);
     let height = max(p.height + p.heightRandom * (luck * 2.0 - 1.0), 0.0) * clamp(tuft, 0.4, 1.4) * size;
-    let splay = vec4f((clump.offset * 2.0 + clump.random.xyz * 1.2) / model_scale(), 0) * model_rows();
+    let splay = vec4f((clump.offset * 2.0 + clump.random.xyz * 1.2) / (model_scale() + 1e-9), 0) * model_rows();
     let heading = root.tangent * cos(own.z * TAU) + cross(up, root.tangent) * sin(own.z * TAU);
     let ahead = safe_normalize(heading + (splay - up * dot(splay, up)) * p.clumping * 1.5);
     let side = cross(ahead, up);
@@ -150,54 +152,18 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
     // An ear is round: it shows its whole width from any side.
     let turned = select(leaned(side, up, lean), safe_normalize(cross(view, tip + curl)), eared);
 
-    // Colours are square roots, in shade and in sun, at the root, above the middle and at the tip.
     let casting = grass_casting(root.position);
     let top = grass_tip_color(p, root.rest, lean, (clump.random.x * 0.35 + (more.y - 0.5) * 0.2) * p.clumping)
         * (1.0 + p.clumping * (clump.random.y * 0.25 + (more.x - 0.5) * 0.25));
-    let tallest = (p.height + p.heightRandom) * size + 1e-9;
-    // Blades under a few pixels wide would sparkle, so their normals close up on the ground's.
-    let fine = saturate(1.0 - p.width * frame.focal / (range * 8.0));
-    // Where few are left they take the turf's colour, rather than speckle it.
-    let melted = 1.0 - min(shown * 1.2, 1.0);
-    // Where the shadow map lacks blades their shade is estimated, and it is read from above the grass.
-    let estimated = max(1.0 - casting, saturate(melted * 2.0));
-    let toward_sun = grass_thickness(p, up, frame.sun) * cover * grass_shadowed() * estimated;
-    let turf = grass_turf(p, top, wind, up, view, cover, 1.0);
-    var shaded: array<vec4f, 3>;
-    var sunny: array<vec4f, 3>;
-    for (var i = 0; i < 3; i++) {
-        let s = vec3f(0, MIDDLE, 1)[i];
-        let along = straight + curl * p.curve * pow(max(s, 0.01), p.curve - 1.0);
-        let face = safe_normalize(cross(turned, along));
-        let normal = safe_normalize(faceForward(face, -view, face) + up * (0.25 + 0.75 * fine));
-        // Where fewer blades are drawn the eye sees farther down them, so what it sees is lit as if higher up.
-        let depth = mix(1.0 - s, saturate(1.0 - s * height / tallest), 0.7 * upright) * pow(fewer, 0.25);
-        let albedo = mix(mix(p.bottomColor, top, s), p.dryColor * (0.8 + 0.3 * more.x), f32(eared) * s * s * s);
-        var lights = grass_light(p, albedo, normal, view, grass_openness(p, depth * upright));
-        lights[1] *= exp(-toward_sun * upright * depth * depth * depth);
-        lights += (turf - lights) * (melted * sqrt(melted) * 0.9);
-        shaded[i] = vec4f(sqrt(display(lights[0], root.position)), 0);
-        sunny[i] = vec4f(sqrt(display(lights[0] + lights[1], root.position)), 0);
-        if frame.debug == DEBUG_DETAIL {
-            let hue = 0.55 + 0.45 * cos(ceil(rows) * 1.9 + vec3f(0, 2.1, 4.2));
-            sunny[i] = vec4f(hue * (0.4 + 0.6 * sqrt(share)) * (0.6 + 0.4 * s), 0);
-            shaded[i] = sunny[i];
-        }
-    }
-    // One triangle has no middle row, so its root takes the colour that makes its upper part right.
-    let single = saturate(2.0 - rows);
-    shaded[0] = mix(shaded[0], mix(shaded[2], shaded[1], 1.0 / (1.0 - MIDDLE)), single);
-    sunny[0] = mix(sunny[0], mix(sunny[2], sunny[1], 1.0 / (1.0 - MIDDLE)), single);
-
-    shaded[2].a = log2(grass_canopy(p, up) * estimated + 1e-4) / 24.0 + 0.5;
-
+    let ear = vec4f(p.dryColor * (0.8 + 0.3 * more.x), f32(eared));
+    let stature = height / ((p.height + p.heightRandom) * size + 1e-9);
+    let grown = Grown(straight, curl, turned, wind, top, ear, stature, upright, cover, shown, fewer, rows);
+    var lit = light_blade(p, root, grown);
     // With fewer rows, those left keep near the tip, which shows most.
-    sunny[2].a = pow(max(rows / f32(p.segments), 0.66), 1.3);
-    // A rounded blade is brighter along the edge that is turned to the sun.
-    sunny[1].a = 0.5 + (dot(turned, frame.sun) * 0.24 + 0.05) * (1.0 - fine);
+    lit.sunny[2].a = pow(max(rows / f32(p.segments), 0.66), 1.3);
 
     // Shadows thin out sooner than blades.
-    let casters = grass_kept(detail.y * 0.6, detail.z, range);
+    let casters = grass_kept(reach * 0.6, detail.z, range);
     let cast_width = casting * saturate((1.0 - rank / casters) / grass_FADE) * min(share / grass_drawn(casters), 4.0);
 
     let half_width = width * 0.5 * min(size * 2.0, 1.0);
@@ -205,9 +171,11 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
         root.position,
         pack2x16float(vec2f(rows, select(p.curve, -p.curve, eared))),
         pack_pair(straight, curl),
-        pack4x8unorm(vec4f(shaded[0].rgb, p.taper)),
+        pack4x8unorm(vec4f(lit.shaded[0].rgb, p.taper)),
         pack_pair(thickened(select(side, safe_normalize(cross(view, up)), eared), up, view) * half_width, thickened(turned, safe_normalize(tip), view) * half_width),
-        pack4x8unorm(vec4f(shaded[1].rgb, cast_width * CAST_UNIT)),
+        pack4x8unorm(vec4f(lit.shaded[1].rgb, cast_width * CAST_UNIT)),
     );
-    colors[slot] = vec4u(pack4x8unorm(sunny[0]), pack4x8unorm(sunny[1]), pack4x8unorm(sunny[2]), pack4x8unorm(shaded[2]));
+    colors[slot] = vec4u(
+        pack4x8unorm(lit.sunny[0]), pack4x8unorm(lit.sunny[1]), pack4x8unorm(lit.sunny[2]), pack4x8unorm(lit.shaded[2]),
+    );
 }

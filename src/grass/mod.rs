@@ -47,7 +47,10 @@ fn distance(bounds: Bounds, point: Vec3) -> f32 {
 }
 
 pub fn grow_shader(stack: &Stack) -> String {
-    stack.compose(&prelude(), &[shader!("grass/blade"), shader!("grass/root"), shader!("grass/grow")].concat())
+    stack.compose(
+        &prelude(),
+        &[shader!("grass/blade"), shader!("grass/root"), shader!("grass/light"), shader!("grass/grow")].concat(),
+    )
 }
 
 pub fn draw_shader(stack: &Stack) -> String {

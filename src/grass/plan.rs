@@ -258,7 +258,7 @@ impl Planner {
         order.sort_unstable();
         let presses_row = 1 + 3 * order.len() as u32;
         let lists_word = 4 * (presses_row + self.presses.len() as u32);
-        let mut plan = Plan { words: vec![order.len() as u32, presses_row, 0, 0], ..Plan::default() };
+        let mut plan = Plan { words: vec![order.len() as u32, presses_row, reach.to_bits(), 0], ..Plan::default() };
         for key in order {
             let patch = &self.patches[key as u32 as usize];
             let Patch { rows, seen, casts, .. } = *patch;
@@ -278,7 +278,7 @@ impl Planner {
                 patch.record,
                 lists_word + patch.presses[0],
                 patch.blades.to_bits(),
-                patch.thinning.reach.min(reach).to_bits(),
+                patch.thinning.reach.to_bits(),
                 patch.thinning.clearance.to_bits(),
                 patch.curved.to_bits(),
             ]);
