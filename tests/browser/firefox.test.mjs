@@ -109,5 +109,9 @@ test("Firefox paints a map, runs a custom effect and finds the line of its fault
     [4, 4],
   );
   assert.deepEqual((await pixels(page)).at(64, 64), [0, 255, 255, 255]);
-  await assertQuiet();
+  // Firefox logs a shader's faults itself, also where a page handles them.
+  assert.deepEqual(
+    errors.splice(0).filter((text) => !/shader/i.test(text)),
+    [],
+  );
 });
