@@ -138,22 +138,15 @@ fn gpu_memory() {
     provide(&mut stage, 6).unwrap();
 }
 
-/// Six images of the material, and seven of effects.
-fn thirteen_images() -> Value {
-    let slots = ["map", "normalMap", "metallicRoughnessMap", "opacityMap", "emissiveMap", "occlusionMap"];
-    let material: Value = slots.iter().map(|slot| (*slot, "noise")).collect();
-    let effects = json!({ "flow": {}, "teamColor": { "mask": "noise" }, "water": {}, "grass": {}, "own": {} });
-    let own = "struct Params {\n/// @default noise\na: Image,\n/// @default noise\nb: Image,\nc: Image,\n}\n\
-        fn surface(s: ptr<function, Surface>, p: Params) {}";
-    let object = json!({ "model": "box", "material": material, "effects": effects });
-    json!({ "customEffects": { "own": own }, "objects": { "a": object } })
-}
-
 #[test]
 fn textures() {
-    let mut stage = load(thirteen_images());
+    // With the material's map and the renderer's three, twelve make sixteen.
+    let slots: String = (0..12).map(|index| format!("/// @default noise\nimage{index}: Image,\n")).collect();
+    let own = format!("struct Params {{\n{slots}}}\nfn surface(s: ptr<function, Surface>, p: Params) {{}}");
+    let object = json!({ "model": "box", "material": { "map": "noise" }, "effects": { "own": {} } });
+    let mut stage = load(json!({ "customEffects": { "own": own }, "objects": { "a": object } }));
     assert_eq!(names(&stage.events()), ["compile"]);
-    let one_more = json!({ "objects": { "a": { "effects": { "own": { "c": "noise" } } } } });
+    let one_more = json!({ "objects": { "a": { "material": { "normalMap": "stoneNormal" } } } });
     assert_refused(&mut stage, one_more, "16 textures");
 }
 
