@@ -98,6 +98,9 @@ test("two tabs that edit one scene keep both versions", async (t) => {
     .getByRole("dialog")
     .getByRole("button", { name: /^Shared scene/ })
     .click();
+  await card(other, "Shimmer").waitFor();
+  await other.waitForURL(({ hash }) => hash && sceneIn(hash).objects.crate.effects);
+  assert.equal(await other.locator("[data-state]").innerText(), "Saved", "opening a scene does not rewrite it");
   await setSpeed(other, "4");
   await saved(other);
   await other.close();
@@ -120,7 +123,7 @@ test("looking around moves the address, but is neither an undo step nor a scene 
   await page.mouse.down();
   await page.mouse.move(60, 200, { steps: 2 });
   await page.mouse.up();
-  await page.waitForURL(({ hash }) => sceneIn(hash).camera.yaw > 5);
+  await page.waitForURL(({ hash }) => hash && sceneIn(hash).camera.yaw > 5);
   assert.ok(await button(page, "Undo").isDisabled());
   await page.keyboard.press("Control+s");
   await page.getByText("Nothing yet").waitFor();
@@ -184,7 +187,7 @@ test("a small image travels in the link; a large one survives a reload and is as
   await page.bringToFront();
   await button(page, "Material").click();
   await chooseFiles(page, "Choose a file for Map", [large]);
-  await page.waitForURL(({ hash }) => sceneIn(hash).objects.crate.material.map === "asset:größe.png");
+  await page.waitForURL(({ hash }) => hash && sceneIn(hash).objects.crate.material.map === "asset:größe.png");
   await saved(page);
   await reload(page);
   assert.deepEqual(await middleOf(page), [0, 0, 255, 255]);
@@ -249,7 +252,7 @@ test("a dropped model is fitted and framed, lists its parts and clips, takes eff
     "jib",
     "sail",
   ]);
-  await page.waitForURL(({ hash }) => sceneIn(hash).camera.distance < 10);
+  await page.waitForURL(({ hash }) => hash && sceneIn(hash).camera.distance < 10);
   const isModel = ([red, green, blue]) => red !== 0x20 || green !== 0x40 || blue !== 0x60;
   const bare = (await exportPng(page)).count(isModel);
   assert.ok(bare > 400, `the model covers ${bare} pixels`);

@@ -7,7 +7,7 @@ import { report } from "./notices.ts";
 import { seek, setDebugView } from "./playback.ts";
 import { FRONT_PAGE, presetSubject } from "./presets.ts";
 import { titleOf } from "./schemas.ts";
-import { beginSession, flush, type Identity, identity, identityOfEntry, touch } from "./session.ts";
+import { beginSession, flush, type Identity, identity, identityOfEntry, restoreAddress, touch } from "./session.ts";
 import { adoptScene, isSwitching, liveView } from "./store.ts";
 import { allowOriginsOf, consentQuestion, screenScene } from "./trust.ts";
 
@@ -53,7 +53,8 @@ async function show(opening: Opening, entry: Entry, isWanted: () => boolean): Pr
   goodAddress = location.pathname + location.search + (opening.fragment ?? "");
   if (entry === "push") history.pushState(opening.identity, "", goodAddress);
   else history.replaceState(opening.identity, "", goodAddress);
-  if (opening.fragment === undefined) touch(!opening.stored);
+  if (opening.stored) restoreAddress();
+  else if (opening.fragment === undefined) touch();
 }
 
 /** Goes back to the open scene after an attempt has come to nothing. */
@@ -143,5 +144,5 @@ export async function openAddress(): Promise<void> {
     return;
   }
   history.replaceState(identity.value, "", goodAddress);
-  touch(false);
+  restoreAddress();
 }

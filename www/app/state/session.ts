@@ -79,6 +79,12 @@ async function writeAddress(scene: Scene): Promise<void> {
   history.replaceState(identity.value, "", address);
 }
 
+/** Writes the address alone: a scene that was only opened must not look changed to another tab. */
+export function restoreAddress(): void {
+  const scene = liveView().scene;
+  saving = saving.then(() => writeAddress(scene)).catch(report);
+}
+
 /** Saves what is waiting. Resolves once nothing is left to write. */
 export function flush(): Promise<void> {
   if (timer === undefined) return saving;
