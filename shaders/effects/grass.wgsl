@@ -146,7 +146,7 @@ fn widening(p: Params, share: f32, distance: f32, steep: f32) -> f32 {
 
 // How many blades a ray meets on its way down through the grass.
 fn thickness(p: Params, normal: vec3f, direction: vec3f) -> f32 {
-    let steep = max(abs(dot(normal, direction)), 0.01);
+    let steep = max(dot(normal, direction), 0.01);
     let sprawl = abs(p.forward) * 0.35 + p.height * (0.1 + 0.5 * abs(p.bendRandom));
     return p.density * p.width / (1.0 + p.taper) * (0.7 * p.height * sqrt(1.0001 - steep * steep) / steep + sprawl);
 }

@@ -129,7 +129,8 @@ fn blade_color(in: Varyings) -> vec3f {
     let root = mix(in.shaded.rgb, in.sunny.rgb * rounded, sun);
     // An ear's grains lie in chevrons, its two sides half a grain apart.
     let grain = fract(in.ear.x - abs(in.shaded.a) * 0.25 + step(0.0, in.shaded.a) * 0.5) * 2.0 - 1.0;
-    return root * root * (1.0 + (0.15 - 0.7 * grain * grain * grain * grain) * in.ear.y * step(0.0, in.ear.x));
+    let relief = 0.3 - 0.7 * grain * grain * grain * grain - in.shaded.a * in.shaded.a * 0.025;
+    return root * root * (1.0 + relief * in.ear.y * step(0.0, in.ear.x) * saturate(1.3 - fwidth(in.ear.x) * 3.0));
 }
 
 @fragment

@@ -63,7 +63,7 @@ fn leaned(v: vec3f, normal: vec3f, lean: vec3f) -> vec3f {
 fn thickened(side: vec3f, along: vec3f, view: vec3f) -> vec3f {
     let across = cross(view, along);
     let shown = dot(side, safe_normalize(across));
-    return side + across * select(-1.0, 1.0, shown > 0.0) * max(0.35 - abs(shown), 0.0);
+    return side + across * select(-1.0, 1.0, shown > 0.0) * max(0.28 - abs(shown), 0.0);
 }
 
 // The share of its bounding rectangle that a blade of so many rows fills.
@@ -176,6 +176,7 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
         pack4x8unorm(vec4f(lit.shaded[1].rgb, cast_width * CAST_UNIT)),
     );
     colors[slot] = vec4u(
-        pack4x8unorm(lit.sunny[0]), pack4x8unorm(lit.sunny[1]), pack4x8unorm(lit.sunny[2]), pack4x8unorm(lit.shaded[2]),
+        pack4x8unorm(lit.sunny[0]), pack4x8unorm(lit.sunny[1]),
+        pack4x8unorm(lit.sunny[2]), pack4x8unorm(lit.shaded[2]),
     );
 }

@@ -48,7 +48,7 @@ fn light_blade(p: grass_Params, root: Root, blade: Grown) -> Lit {
         let albedo = mix(mix(p.bottomColor, blade.top_color, s), blade.ear_color.rgb, blade.ear_color.a * s * s * s);
         var lights = grass_light(p, albedo, normal, view, grass_openness(p, depth * blade.upright));
         lights[1] *= exp(-toward_sun * blade.upright * depth * depth * depth);
-        lights += (turf - lights) * (melted * sqrt(melted) * 0.9);
+        lights += (turf - lights) * (melted * sqrt(melted));
         lit.shaded[i] = vec4f(sqrt(display(lights[0], root.position)), 0);
         lit.sunny[i] = vec4f(sqrt(display(lights[0] + lights[1], root.position)), 0);
         if frame.debug == DEBUG_DETAIL {
@@ -59,7 +59,7 @@ fn light_blade(p: grass_Params, root: Root, blade: Grown) -> Lit {
         }
     }
     // One triangle has no middle row, so its root takes the colour that makes its upper part right.
-    let single = saturate(2.0 - blade.rows);
+    let single = saturate(2.0 - blade.rows) * (1.0 - melted * melted);
     lit.shaded[0] = mix(lit.shaded[0], mix(lit.shaded[2], lit.shaded[1], 1.0 / (1.0 - MIDDLE)), single);
     lit.sunny[0] = mix(lit.sunny[0], mix(lit.sunny[2], lit.sunny[1], 1.0 / (1.0 - MIDDLE)), single);
     lit.shaded[2].a = log2(grass_canopy(p, up) * estimated + 1e-4) / 24.0 + 0.5;

@@ -6,7 +6,7 @@ use crate::effect::{Kind, Stack};
 use crate::frame::{Batch, Batches, record};
 use crate::model::{Bounds, Mesh};
 use bytemuck::{bytes_of, cast_slice};
-use glam::{Affine3A, Mat3, Vec3, Vec4};
+use glam::{Affine3A, Mat3, Vec2, Vec3, Vec4};
 use std::rc::Rc;
 
 /// Blades that a frame draws at `lod: 1`, and the most that one storage binding holds.
@@ -47,8 +47,8 @@ struct Layout {
     cut: bool,
 }
 
-const NAMES: [&str; 10] =
-    ["density", "width", "height", "heightRandom", "forward", "segments", "seed", "lod", "regrow", "push"];
+const NAMES: [&str; 11] =
+    ["density", "width", "height", "heightRandom", "forward", "segments", "seed", "lod", "regrow", "push", "clumping"];
 
 pub fn has_grass(stack: &Stack) -> bool {
     stack.effects.iter().any(|effect| effect.kind == Kind::Grass)
@@ -73,7 +73,7 @@ impl Layout {
     fn lawn(&self, batch: &Batch, instance: usize, posed: Bounds) -> (Lawn, bool) {
         let words = batch.record(instance);
         let floats: &[f32] = cast_slice(words);
-        let [density, width, height, height_random, forward, segments, seed, lod, regrow, push] =
+        let [density, width, height, height_random, forward, segments, seed, lod, regrow, push, clumping] =
             self.words.map(|word| floats[word]);
         let row = |index: usize| Vec4::from_slice(&floats[index * 4..]);
         let [x, y, z, fit] = [record::TRANSFORM, record::TRANSFORM + 1, record::TRANSFORM + 2, record::FIT].map(row);
@@ -86,8 +86,8 @@ impl Layout {
             bounds: posed.transformed(&placed),
             density: if floats[self.weight] > 0.0 { density } else { 0.0 },
             width,
-            // The tallest clumps are 1.4 times as tall.
-            length: (height + height_random) * 1.4 + forward.abs(),
+            // The tallest clumps stand half as tall again, and a tip curls at right angles to its stem.
+            length: Vec2::new((height + height_random) * (1.05 + 0.5 * clumping), forward).length(),
             segments: segments as u32,
             fewest_rows: 1 + u32::from(self.cut),
             seed: seed as u32,
@@ -140,7 +140,7 @@ impl Fields {
                 if pushed && pairs < MOST_PAIRS && lawn.length * view.focal > lawn.distance(view.eye) {
                     pushers.truncate(objects);
                     if let Some(touch) = touch.as_ref().filter(|touch| touch.object == lawn.object) {
-                        let size = Mat3::from_diagonal(Vec3::splat((lawn.length * 0.4).min(lawn.bounds.radius())));
+                        let size = Mat3::from_diagonal(Vec3::splat((lawn.length * 0.55).min(lawn.bounds.radius())));
                         pushers.push(Pusher::new(u32::MAX, Affine3A::from_mat3_translation(size, touch.point)));
                     }
                     pairs += pushers.len();

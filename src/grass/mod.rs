@@ -47,10 +47,8 @@ fn distance(bounds: Bounds, point: Vec3) -> f32 {
 }
 
 pub fn grow_shader(stack: &Stack) -> String {
-    stack.compose(
-        &prelude(),
-        &[shader!("grass/blade"), shader!("grass/root"), shader!("grass/light"), shader!("grass/grow")].concat(),
-    )
+    let parts = [shader!("grass/blade"), shader!("grass/root"), shader!("grass/light"), shader!("grass/grow")];
+    stack.compose(&prelude(), &parts.concat())
 }
 
 pub fn draw_shader(stack: &Stack) -> String {

@@ -17,7 +17,7 @@ const MOST_PRESSES: usize = 96;
 /// Scale the distances at which blades thin out and straighten, as fitted against `lod: 0` on the benchmark's
 /// fields. `surface` in `grass.wgsl` assumes the first.
 const REACH: f32 = 0.295;
-const CURVED: f32 = 0.012;
+const CURVED: f32 = 0.0165;
 
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -51,7 +51,7 @@ pub struct Run {
 
 #[derive(Default)]
 pub struct Plan {
-    /// As `shaders/grass/grow.wgsl` reads it: a header row, three rows a patch, the presses, the patches' lists of them.
+    /// As `shaders/grass/grow.wgsl` reads it: a header row, three rows a patch, the presses and lists of them.
     pub words: Vec<u32>,
     pub runs: Vec<Run>,
     pub slots: u32,
@@ -183,7 +183,7 @@ impl Planner {
             let bounds = if posed { lawn.bounds } else { cell.bounds.transformed(&lawn.transform) };
             let distance = distance(bounds, view.eye).max(1e-6);
             // Far blades widen to a few pixels.
-            let grown = bounds.grown(lawn.length + distance * 4.0 / view.focal);
+            let grown = bounds.grown(lawn.length + lawn.width + distance * 4.0 / view.focal);
             let seen = view.sides.show(&grown, Vec3::ZERO);
             let shadow = view.sun * ((view.floor - grown.max.y) / view.sun.y.max(0.1));
             let casts = view.shadow_sides.show(&grown, Vec3::ZERO) && view.sides.show(&grown, shadow);
@@ -214,7 +214,7 @@ impl Planner {
                 }
             }
             let crowded = touching.len() - to > 16 && bounds.radius() > lawn.length;
-            let coarse = count > 20 && bounds.radius() > (distance * 0.04).max(lawn.length * 0.06);
+            let coarse = count > 20 && bounds.radius() > (distance * 0.04).max(lawn.length * 0.08);
             if (coarse || crowded) && !posed && cell.depth < 30 && self.patches.len() < MOST_PATCHES {
                 let halves = surface.split(mesh, index);
                 let flip = (scramble(first, lawn.seed) >> cell.depth & 1) as usize;

@@ -69,7 +69,7 @@ impl Pusher {
     fn presses(&self, lawn: &Lawn) -> bool {
         let half = self.half_size;
         self.id != lawn.object
-            && overlap(self.bounds, lawn.bounds.grown(lawn.length))
+            && overlap(self.bounds, lawn.bounds.grown(lawn.length * 1.2))
             && half.min_element() > half.max_element() * 0.01
             && half.max_element() < lawn.bounds.radius() * 1.5
     }
@@ -129,7 +129,7 @@ fn press(print: &Print, lawn: &Lawn, strength: f32) -> Press {
     let placed = lawn.transform * print.lawn_from_box;
     let (axes, heading) = (placed.matrix3, (lawn.transform.matrix3 * print.heading).normalize_or_zero());
     let rows = [axes.x_axis, axes.y_axis, axes.z_axis, placed.translation, heading];
-    Press { bounds: CUBE.transformed(&placed).grown(lawn.length), rows: rows.map(|v| [v.x, v.y, v.z, strength]) }
+    Press { bounds: CUBE.transformed(&placed).grown(lawn.length * 1.2), rows: rows.map(|v| [v.x, v.y, v.z, strength]) }
 }
 
 pub fn overlap(a: Bounds, b: Bounds) -> bool {

@@ -1,13 +1,13 @@
 // Grass in views that it was not tuned for, against `lod: 0`; and what a square kilometre costs.
 // node grass.mjs [--small]
 import { blockError, Canvas, gpu, time } from "./host.mjs";
+import { row, table } from "./report.mjs";
 import { field } from "./scenes.mjs";
 import { open } from "./shaderyard.mjs";
 
 const small = process.argv.includes("--small");
 const [width, height] = small ? [640, 360] : [1920, 1080];
 const effort = small ? { batch: 1, rounds: 3 } : { batch: 10, rounds: 5 };
-const row = (...cells) => console.log(`| ${cells.join(" | ")} |`);
 
 const source = () => ({ scene: field({ density: 100 }) });
 const VIEWS = [
@@ -48,16 +48,13 @@ async function start(scale) {
   row(`${scale} m`, `${took.toFixed(0)} ms`, `${frame.toFixed(2)} ms`, `${megabytes.toFixed(0)} MB`);
 }
 
-console.log(`${(await gpu.requestAdapter()).info.device}, ${width} × ${height}, 4× MSAA\n`);
-row("View", "Frame", "CPU", "Blades", "With lod 0", "Block error");
-row(...Array(6).fill("---"));
+console.log(`${(await gpu.requestAdapter()).info.device}, ${width} × ${height}, 4× MSAA`);
+table("View", "Frame", "CPU", "Blades", "With lod 0", "Block error");
 for (const view of VIEWS) {
   const [own, whole] = [await measure(view, 1), await measure(view, 0)];
   const [frame, cpu, reference] = [own.frame, own.cpu, whole.frame].map((ms) => `${ms.toFixed(2)} ms`);
   row(view.name, frame, cpu, own.blades, reference, blockError(own.pixels, whole.pixels, width, height).toFixed(2));
 }
-console.log();
-row("Field", "Start", "Frame", "GPU memory");
-row(...Array(4).fill("---"));
+table("Field", "Start", "Frame", "GPU memory");
 for (const scale of [100, 1000]) await start(scale);
 process.exit(0);

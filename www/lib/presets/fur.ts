@@ -31,6 +31,7 @@ export default {
           windStrength: 0.5,
           windScale: 0.06,
           windSpeed: [0.06, 0.04],
+          lod: 0.6,
           regrow: 2.5,
         },
       },
