@@ -228,7 +228,7 @@ fn surface(s: ptr<function, Surface>, p: Params) {
     let slopes = abs((model_rows() * up).xyz / (model_scale() + 1e-9)) + 1e-9;
     let squareness = 0.3 * dot(slopes, vec3f(1)) / max(slopes.x, max(slopes.y, slopes.z)) - 0.2;
     let crowding = p.density * p.width * p.width + 1e-12;
-    let reach = 0.295 * frame.sharpness / max(p.lod, 1e-6) * sqrt(squareness) * p.width * pow(crowding, -0.18);
+    let reach = 0.31 * frame.sharpness / max(p.lod, 1e-6) * sqrt(squareness) * p.width * pow(crowding, -0.18);
     let steep = abs(dot(up, s.view));
     let share = drawn(kept(reach, range * steep / squareness, range));
     let shown = share * widening(p, share, range, steep);

@@ -16,7 +16,7 @@ const MOST_PATCHES: usize = 16_384;
 const MOST_PRESSES: usize = 96;
 /// Scale the distances at which blades thin out and straighten, as fitted against `lod: 0` on the benchmark's
 /// fields. `surface` in `grass.wgsl` assumes the first.
-const REACH: f32 = 0.295;
+const REACH: f32 = 0.31;
 const CURVED: f32 = 0.0165;
 
 #[repr(C)]
