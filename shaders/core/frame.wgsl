@@ -94,11 +94,19 @@ fn scene_color(pixel: vec2f) -> vec4f {
     return textureSampleLevel(grabbed_color, smooth_sampler, pixel / frame.size, 0.0);
 }
 
+// The offset shrinks toward each edge, where clamping would smear, and so magnifies the edge twice at most.
+fn displaced(pixel: vec2f, offset: vec2f) -> vec2f {
+    let room = min(pixel, frame.size - pixel) - 0.5;
+    return pixel + offset * room * inverseSqrt(room * room + 4.0 * offset * offset + 1e-6);
+}
+
+// All that `scene_color` would mix here lies beyond this depth.
+fn is_beyond(pixel: vec2f, depth: f32) -> bool {
+    return all(textureGather(0, grabbed_depth, exact_sampler, pixel / frame.size) > vec4f(depth));
+}
+
 // Where to read the scene for a displaced look through a surface: never off screen, never at something in front.
 fn scene_pixel(pixel: vec2f, offset: vec2f, depth: f32) -> vec2f {
-    // The offset shrinks toward each edge, where clamping would smear, and so magnifies it twice at most.
-    let room = min(pixel, frame.size - pixel) - 0.5;
-    let moved = pixel + offset * room * inverseSqrt(room * room + 4.0 * offset * offset + 1e-6);
-    let nearest = textureGather(0, grabbed_depth, exact_sampler, moved / frame.size);
-    return select(pixel, moved, all(nearest > vec4f(depth)));
+    let moved = displaced(pixel, offset);
+    return select(pixel, moved, is_beyond(moved, depth));
 }

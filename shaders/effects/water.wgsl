@@ -190,61 +190,49 @@ fn leaning(x: f32) -> f32 {
     return 0.5 * (x + sqrt(x * x + 0.05));
 }
 
+// Reads of textures come first and outside branches, so that a GPU waits for them together.
 fn finish(color: ptr<function, vec4f>, s: Surface, p: Params) {
     // At the horizon a pixel's centre can miss the triangle, and its point then lies behind the eye.
     let depth = abs(view_depth(s.position));
     // Metres along the view ray for each metre of depth.
     let slant = 1.0 / abs(dot(s.view, frame.back));
-    let straight = max(scene_depth(s.pixel) - depth, 0.0) * slant;
+    let straight = max(depth_at(s.pixel / frame.size) - depth, 0.0) * slant;
     let bend = s.normal - s.mesh_normal;
     let pixels = frame.focal / depth;
     let offset = vec2f(dot(bend, frame.right), -dot(bend, frame.up)) * (p.strength * min(straight, 1.5) * pixels);
-    let pixel = scene_pixel(s.pixel, offset, depth_beside(s, offset));
-    let through = max(scene_depth(pixel) - depth, 0.0) * slant;
-    let clear = exp2(-p.density * through);
+    let moved = displaced(s.pixel, offset);
+    let is_under = is_beyond(moved, depth_beside(s, offset));
+    let through = select(straight, (depth_at(moved / frame.size) - depth) * slant, is_under);
+    let bed = s.position.xz + (frame.sun.xz * s.view.y - s.view.xz) * min(straight, 100.0) + bend.xz * p.strength;
+    let net = sample_rippleMap_level(drifting(bed * 0.8, p).zw, log2(430.0 / (pixels * p.rippleSize))).r;
+    let below = scene_color(select(s.pixel, moved, is_under));
+    // Things are mirrored in a calmer surface than the sky is, or they break up into specks. Waves dim them.
+    var things = mirrored(s.pixel, depth, reflect(-s.view, s.mesh_normal + bend * 0.16));
+    things *= saturate(1.0 - p.waves * 0.7);
     // Shadows waver with the ripples, unless the water would then shade itself.
     let sun = shadow_sample(s.position + bend * select(0.4, 0.0, p.castShadow), s.normal);
-    let light = frame.daylight * (0.7 + 0.3 * sun);
-    let wet = saturate(straight * 16.0);
 
-    var gain = mix(p.tint, vec3f(1), 1.0 / (1.0 + through * through * 6.0));
-    if p.caustics != 0.0 && clear > 0.04 && p.rippleMap.present {
-        let bed = s.position.xz + (frame.sun.xz * s.view.y - s.view.xz) * min(through, 100.0) + bend.xz * p.strength;
-        let uv = drifting(bed * 0.8, p);
-        let level = log2(600.0 / (pixels * p.rippleSize));
-        let net = sample_rippleMap_level(uv.xy, level).r * sample_rippleMap_level(uv.zw, level).r;
-        gain *= 1.0 + (net * 4.0 - 0.4) * p.caustics * sun * saturate(through * 2.5) * saturate(frame.sun.y * 3.0);
-    }
+    // Light gathers on the bed where its net crosses the surface's.
+    let caustic = (net * s.ripple * 4.5 - 0.4) * p.caustics * f32(p.rippleMap.present) * saturate(frame.sun.y * 3.0);
+    let sunk = saturate(through * 1.8);
+    let gain = mix(vec3f(1), p.tint * (1.0 + caustic * sun), sunk);
     // Light shines through thin crests.
-    let body = p.color * light * (1.0 + max(s.mask, -0.4) * 1.2 + max(s.mask, 0.0) * vec3f(1, 2, 1));
-    var water = mix(vec4f(body, 1), scene_color(pixel) * vec4f(gain, 1), clear);
+    let crest = 1.0 + max(s.mask, -0.4) * 1.2 + max(s.mask, 0.0) * vec3f(1, 2, 1);
+    let clear = exp2(-p.density * through);
+    var water = mix(vec4f(p.color * crest * (frame.daylight * (0.7 + 0.3 * sun)), 1), below * vec4f(gain, 1), clear);
 
-    // Far water fades into the air, but not so far as to lose the horizon. The scene behind it has faded already.
-    let air = (1.0 - air_clarity(s.position)) * (1.0 - clear) * 0.35;
-    var mirror = frame.horizon * air;
-    var share = air;
-    var things = vec4f(0);
-    var sparkle = 0.0;
-    if p.reflection > 0.0 {
-        let facing = dot(s.normal, s.view);
-        let ray = s.normal * (2.0 * facing) - s.view;
-        // Things are mirrored in a calmer surface than the sky is, or they break up into specks. Waves dim them.
-        things = mirrored(s.pixel, depth, mix(reflect(-s.view, s.mesh_normal), ray, 0.16));
-        things *= saturate(1.0 - p.waves * 0.7);
-        // Fuller than Fresnel's curve, and more swayed by ripples, since a screen's sky is no brighter than the bed.
-        let edge = saturate(1.0 - leaning(facing + dot(bend, s.view) * facing * 1.5));
-        let curve = 0.02 + 0.3 * things.a + 0.72 * edge * edge * edge * edge;
-        let fresnel = saturate(curve * p.reflection) * wet * (1.0 - air);
-        things *= fresnel;
-        mirror += sky(vec3f(ray.x, leaning(ray.y), ray.z), 0.0) * (fresnel - things.a);
-        share += fresnel - things.a;
-        // The sun's image widens with distance, where a pixel holds many ripples.
-        let width = 0.0007 + min(0.03 / pixels, 0.012);
-        let near_sun = width / (width + max(1.0 - dot(ray, frame.sun), 0.0));
-        sparkle = near_sun * near_sun * (fresnel - things.a) * sun * 0.025 / width;
-    }
-    water = water * (1.0 - share - things.a) + things + vec4f(tone_map(mirror / max(share, 1e-6)), 1) * share;
-    water += vec4f(frame.sun_color * sparkle, 0);
+    // Fuller than Fresnel's curve, and more swayed by ripples, since a screen's sky is no brighter than the bed.
+    let facing = dot(s.normal, s.view);
+    let edge = saturate(1.0 - leaning(facing + dot(bend, s.view) * facing * 1.5));
+    let wet = saturate(straight * 16.0);
+    let fresnel = saturate((0.02 + 0.3 * things.a + 0.7 * (edge * edge) * (edge * edge)) * p.reflection) * wet;
+    let ray = s.normal * (2.0 * facing) - s.view;
+    // The sun's image widens with distance, where a pixel holds many ripples.
+    let width = 0.0007 + min(0.03 / pixels, 0.012);
+    let off_sun = width + max(1.0 - dot(ray, frame.sun), 0.0);
+    let glitter = frame.sun_color * (sun * 0.025 * width / (off_sun * off_sun));
+    let above = vec4f(sky(vec3f(ray.x, leaning(ray.y), ray.z), 0.0) + glitter, 1);
+    water = mix(water, things + above * (1.0 - things.a), fresnel);
 
     // Foam is solid where it gathers, and opens into lace as it thins.
     let shore = 1.0 - straight * max(dot(s.view, s.mesh_normal), 0.2) / max(p.foam, 1e-6);
@@ -254,7 +242,8 @@ fn finish(color: ptr<function, vec4f>, s: Surface, p: Params) {
         let lace = smoothstep(0.62, 1.15, gathered * 0.65 + s.ripple * 0.9 + lapping * 0.12);
         let froth = (lace * 0.85 + 0.08) * min(gathered * 2.5, 1.0) * saturate(straight * 20.0 + s.ripple - 0.8) * wet;
         let white = frame.ambient_above * 1.1 + frame.sun_color * (sun * (0.15 + 0.35 * frame.sun.y));
-        water = mix(water, vec4f(min(white, vec3f(1)), 1), froth * (1.0 - air));
+        water = mix(water, vec4f(min(white, vec3f(1)), 1), froth);
     }
-    *color = water;
+    // Far water fades into the air, but not so far as to lose the horizon. The scene behind it has faded already.
+    *color = mix(water, vec4f(frame.horizon, 1), (1.0 - air_clarity(s.position)) * (1.0 - clear) * 0.32);
 }
