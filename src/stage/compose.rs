@@ -148,12 +148,16 @@ impl Stage {
             }
         }
 
-        // A run of one layer shares a copy of the scene. Fire needs only depth, which blended things leave alone.
+        // A run of water or haze shares a copy of the scene; glass is often seen through glass.
+        // Fire needs only depth, which blended things leave alone.
         let (mut grabs, mut run, mut depth_is_stale) = (0, Layer::Opaque, true);
         for draw in &mut frame.see_through {
             let look = &self.batches[draw.batch].look;
-            let wanted =
-                if look.stack.traits.refracts { look.layer != run } else { look.reads_depth() && depth_is_stale };
+            let wanted = if look.stack.traits.refracts {
+                look.layer != run || run == Layer::Glass
+            } else {
+                look.reads_depth() && depth_is_stale
+            };
             draw.grab = wanted && (grabs < MOST_GRABS || look.layer == Layer::Haze);
             grabs += usize::from(draw.grab);
             depth_is_stale = depth_is_stale && !draw.grab || look.layer.writes_depth();

@@ -300,6 +300,13 @@ test("fire, water, haze, glass and grass layer over a transparent page", async (
   assert.ok(glazed.count(([, , , alpha]) => alpha > 0 && alpha < 128) > 500, "and so does the page");
 });
 
+test("glass shows through glass", async (t) => {
+  const pane = (model, z, tint) => ({ model, position: [0, 0, z], effects: { refraction: { strength: 0, tint } } });
+  const objects = { far: pane("box", -1, "#ff0"), near: pane("quad", 1, "#0ff") };
+  const page = await open(t, { background: "#fff", objects });
+  assert.deepEqual((await pixels(page)).at(64, 64), [0, 255, 0, 255]);
+});
+
 test("a scene with nothing see-through copies nothing and keeps no copies", async (t) => {
   const init = () => {
     const { beginRenderPass } = GPUCommandEncoder.prototype;

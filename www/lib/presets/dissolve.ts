@@ -4,7 +4,7 @@ import type { Scene } from "../types.ts";
 const outline = { when: "hover", width: 2 } as const;
 
 export default {
-  camera: { target: [0, 0.5, 0], yaw: 15, pitch: 24, distance: 6, fov: 40 },
+  camera: { target: [0, 0.5, 0], yaw: 15, pitch: 24, distance: 6.8, fov: 40 },
   background: "#161a24",
   sun: { azimuth: -60, elevation: 42 },
   objects: {
