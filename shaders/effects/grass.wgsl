@@ -202,7 +202,7 @@ fn canopy(p: Params, up: vec3f) -> f32 {
 fn turf(p: Params, top: vec3f, lean: vec3f, up: vec3f, view: vec3f, grown: f32, met: f32) -> mat2x3f {
     // The more blades a ray meets, the nearer their tips it stops.
     let toward_eye = thickness(p, up, view) * grown / met;
-    let depth = 0.1 + 0.13 * abs(dot(up, view)) + 0.85 * pow(1.0 + toward_eye * 3.0, -1.0 / 3.0);
+    let depth = saturate(0.1 + 0.13 * abs(dot(up, view)) + 0.85 * pow(1.0 + toward_eye * 3.0, -1.0 / 3.0));
     let level = safe_normalize(view - up * dot(view, up));
     let normal = safe_normalize(up * (1.3 - 0.6 * dot(lean, level)) + level * 0.6);
     let albedo = mix(mix(top, p.dryColor, p.ears * 0.8), p.bottomColor, depth);
