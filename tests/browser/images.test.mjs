@@ -81,29 +81,24 @@ test("every image slot takes the user's image", async (t) => {
   // What else must be set for a slot to be read.
   const needs = { teamColor: { source: "mask" }, grass: { density: 60 }, marker: { size: 0.3 } };
   for (const [id, { params }] of Object.entries({ material, ...effects })) {
-    const slots = params.filter(({ type }) => type === "image").map(({ name }) => name);
-    if (slots.length === 0) continue;
-    // All slots are filled at once and their images swapped one by one, so that each effect compiles only once.
-    const values = { ...needs[id], ...Object.fromEntries(slots.map((slot) => [slot, "asset:it"])) };
-    const wrap = (values) => (id === "material" ? { material: values } : { effects: { [id]: values } });
-    const object = { model: "plane", material: { map: "checker" }, ...wrap(values) };
-    await page.evaluate((scene) => window.view.load({ scene }), {
-      ...flatScene(object),
-      camera: { yaw: 0, pitch: 25, distance: 1 },
-      background: "sky",
-    });
-    const picture = async () => {
-      await page.evaluate((id) => {
-        window.view.seek(0.3);
-        if (id === "marker") window.view.spawnMarker("it", [0, 0, 0]);
-        window.view.step(0.3);
-      }, id);
-      return pixels(page);
-    };
-    const before = await picture();
-    for (const slot of slots) {
-      await page.evaluate((it) => window.view.update({ objects: { it } }), wrap({ ...values, [slot]: "asset:other" }));
-      assert.ok(difference(before, await picture(), 1) > 0.005, `${id}.${slot} changes nothing`);
+    for (const { name: slot } of params.filter(({ type }) => type === "image")) {
+      const picture = async (image) => {
+        const values = { ...needs[id], [slot]: image };
+        const worn = id === "material" ? { material: values } : { effects: { [id]: values } };
+        const it = { model: "plane", material: { map: "checker" }, ...worn };
+        await page.evaluate(
+          async ([scene, id]) => {
+            await window.view.load({ scene });
+            window.view.seek(0.3);
+            if (id === "marker") window.view.spawnMarker("it", [0, 0, 0]);
+            window.view.step(0.3);
+          },
+          [{ ...flatScene(it), camera: { yaw: 0, pitch: 25, distance: 1 }, background: "sky" }, id],
+        );
+        return pixels(page);
+      };
+      const changed = difference(await picture("asset:it"), await picture("asset:other"), 1);
+      assert.ok(changed > 0.005, `${id}.${slot} changes nothing`);
     }
   }
   assert.equal(await said(page, "error"), "");
