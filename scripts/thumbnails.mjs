@@ -47,10 +47,19 @@ async function renderReadme(browser) {
   const viewport = { width: 1440, height: 900 };
   const page = await browser.open({ path: "/site/", viewport, reducedMotion: "reduce", colorScheme: "dark" });
   await page.locator(".gallery img").first().waitFor();
-  await page.getByRole("option", { selected: true }).first().click();
   await page.getByLabel("Time in seconds").fill(String(SECONDS));
   await page.getByLabel("Time in seconds").blur();
-  await saveWebp(page, await page.screenshot(), viewport, 0.88, "docs/images/playground.webp");
+  await page.getByLabel("Density", { exact: true }).hover();
+  // The near tank, for its outline.
+  const canvas = await page.locator("canvas").boundingBox();
+  await page.mouse.move(canvas.x + canvas.width * 0.32, canvas.y + canvas.height * 0.67);
+  let [earlier, picture] = [null, await page.screenshot()];
+  // A software GPU takes seconds over each frame.
+  while (!earlier?.equals(picture)) {
+    await page.waitForTimeout(8000);
+    [earlier, picture] = [picture, await page.screenshot()];
+  }
+  await saveWebp(page, picture, viewport, 0.88, "docs/images/playground.webp");
   return page;
 }
 

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import type { Param, Schema } from "shaderyard";
 import { Card } from "../controls/Card.tsx";
 import { IconButton } from "../controls/Icon.tsx";
@@ -22,8 +22,9 @@ const WHEN: Param = {
   help: "When the effect shows. Active is hovered or selected; hover part is only the part under the pointer.",
 };
 
-/** Effects list their main parameters first. A long tail waits behind a button. */
-const FIRST_PARAMS = 8;
+/** An effect with more parameters shows only its first few, its colours and those that are set, until asked. */
+const MOST_PARAMS = 11;
+const FIRST_PARAMS = 4;
 
 function PartsRow({ path, chosen }: { path: Path; chosen: string[] | undefined }): JSX.Element | null {
   const parts = [...new Set([...inspection.value.parts, ...(chosen ?? [])])];
@@ -86,7 +87,11 @@ export function EffectCard({ id, path, values }: { id: string; path: Path; value
   const schema = effectSchemas.value.get(id);
   const title = schema?.title || id;
   const params = schema?.params ?? [];
-  const hasTail = params.length > FIRST_PARAMS + 3;
+  // A parameter that is reset stays where it is.
+  const everSet = useRef(new Set<string>()).current;
+  for (const name of Object.keys(values)) everSet.add(name);
+  const main = params.filter(({ name, type }, index) => index < FIRST_PARAMS || type === "color" || everSet.has(name));
+  const hasTail = params.length > MOST_PARAMS && params.length > main.length + 1;
   const actions = (
     <>
       {effectActions.value.map((Action, index) => (
@@ -98,10 +103,10 @@ export function EffectCard({ id, path, values }: { id: string; path: Path; value
   return (
     <Card title={title} actions={actions}>
       {schema ? <HowItWorks schema={schema} /> : <p class="empty">Its settings appear once it compiles.</p>}
-      <ParamRows params={hasTail && !showsAll ? params.slice(0, FIRST_PARAMS) : params} path={path} values={values} />
+      <ParamRows params={hasTail && !showsAll ? main : params} path={path} values={values} />
       {hasTail && (
         <button type="button" class="more" aria-expanded={showsAll} onClick={() => setShowsAll(!showsAll)}>
-          {showsAll ? "Fewer settings" : `${params.length - FIRST_PARAMS} more settings`}
+          {showsAll ? "Fewer settings" : `${params.length - main.length} more settings`}
         </button>
       )}
       <ParamRows params={[WHEN]} path={path} values={values} />
