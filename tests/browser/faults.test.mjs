@@ -197,16 +197,15 @@ test("500 rounds of mount, load, resize and dispose leave nothing behind", async
       },
       [count, { ...still, sun: { shadows: false } }, model],
     );
-    await cdp.send("HeapProfiler.collectGarbage");
+    // What a weak reference or a finalizer held goes only in a later collection.
+    for (let pass = 0; pass < 3; pass++) await cdp.send("HeapProfiler.collectGarbage").then(() => page.evaluate("ticks(2)"));
     const { jsEventListeners, nodes } = await cdp.send("Memory.getDOMCounters");
     return { ...(await page.evaluate("census()")), jsEventListeners, nodes };
   };
   const early = await rounds(50);
   const late = await rounds(450);
-  t.diagnostic(JSON.stringify({ early, late }));
-  // The device keeps a few placeholders for all views.
-  assert.ok(early.buffers + early.textures < 10 && early.observers === 0);
-  for (const kind of ["buffers", "textures", "observers"]) assert.equal(late[kind], early[kind], kind);
+  t.diagnostic(JSON.stringify(late));
+  for (const kind of ["buffers", "textures", "observers"]) assert.equal(late[kind], 0, kind);
   for (const kind of ["jsEventListeners", "nodes"]) assert.ok(late[kind] <= early[kind] + 10, kind);
   assert.ok(late.wasmBytes <= early.wasmBytes + 2 ** 17, "wasm memory");
 });

@@ -16,7 +16,7 @@ import { root } from "../../scripts/lib/shell.mjs";
 import { serve } from "./server.mjs";
 
 export { root, serve };
-export const TIMEOUT = 180_000;
+export const TIMEOUT = Number(process.env.SHADERYARD_TIMEOUT ?? 180_000);
 
 export const SOFTWARE_GPU = [
   "--enable-unsafe-webgpu",

@@ -6,7 +6,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { promisify } from "node:util";
-import { decodePng, root, serve, useBrowser } from "../browser/harness.mjs";
+import { TIMEOUT, decodePng, root, serve, useBrowser } from "../browser/harness.mjs";
 import { installConsumer, run, start } from "./consumer.mjs";
 
 const { folder, tarball, tool } = await installConsumer();
@@ -24,7 +24,8 @@ async function serveFor(t, path, options) {
 async function titleAfter(page, previous) {
   const settled = (previous) => /^(drawn|picked|failed)/.test(document.title) && document.title !== previous;
   // Polled from here: a strict policy forbids the page to evaluate Playwright's own poller.
-  while (!(await page.evaluate(settled, previous).catch(() => false))) {
+  const end = Date.now() + TIMEOUT;
+  while (Date.now() < end && !(await page.evaluate(settled, previous).catch(() => false))) {
     assert.deepEqual(page.errors, []);
     await page.waitForTimeout(100);
   }

@@ -35,6 +35,7 @@ export class Chrome {
     this.#posterSlot.append(this.#poster);
     this.#message.role = "status";
     root.replaceChildren(this.#canvas, this.#posterSlot, document.createElement("slot"), this.button, this.#message);
+    this.show(false);
   }
 
   /** Each view gets a canvas of its own, so that a late teardown can never touch its successor's. */
@@ -43,7 +44,9 @@ export class Chrome {
     canvas.hidden = false;
     canvas.ariaLabel = this.#poster.alt || null;
     this.#canvas.replaceWith(canvas);
-    return (this.#canvas = canvas);
+    this.#canvas = canvas;
+    this.show(false);
+    return canvas;
   }
 
   describe(poster: string | undefined, alt: string | undefined, loading: "lazy" | "eager"): void {
