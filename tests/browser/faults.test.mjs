@@ -198,7 +198,8 @@ test("500 rounds of mount, load, resize and dispose leave nothing behind", async
       [count, { ...still, sun: { shadows: false } }, model],
     );
     // What a weak reference or a finalizer held goes only in a later collection.
-    for (let pass = 0; pass < 3; pass++) await cdp.send("HeapProfiler.collectGarbage").then(() => page.evaluate("ticks(2)"));
+    for (let pass = 0; pass < 3; pass++)
+      await cdp.send("HeapProfiler.collectGarbage").then(() => page.evaluate("ticks(2)"));
     const { jsEventListeners, nodes } = await cdp.send("Memory.getDOMCounters");
     return { ...(await page.evaluate("census()")), jsEventListeners, nodes };
   };

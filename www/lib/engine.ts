@@ -122,7 +122,7 @@ export class Engine implements Watcher {
     const { session } = this;
     const last = this.#lastTick;
     this.#request = this.#lastTick = 0;
-    if (!this.surface.isVisible || !this.#connection) return;
+    if (this.#stop.aborted || !this.surface.isVisible || !this.#connection) return;
     if (this.#dirty || session.use((core) => core.is_moving(this.paused))) {
       this.catchUp();
       this.#idleSince = 0;
