@@ -123,7 +123,8 @@ fn image_ripples(uv: vec2f) -> vec4f {
     }
     let slope = 0.5 + slope_of(heights) * 0.025;
     let p = wobbled(wobbled(uv, 7, 0.09), 23, 0.022);
-    let net = net_of(p, 13) * 0.64 + net_of(p, 41) * 0.3 + fbm(uv * 9.0, 9) * 0.5 + noise(uv * 120.0, 120) * 0.12 - 0.29;
+    let grain = fbm(uv * 9.0, 9) * 0.5 + noise(uv * 120.0, 120) * 0.12 - 0.29;
+    let net = net_of(p, 13) * 0.64 + net_of(p, 41) * 0.3 + grain;
     return vec4f(net, slope.y, dot(heights, vec4f(0.25)), slope.x);
 }
 

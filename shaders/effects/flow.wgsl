@@ -1,7 +1,7 @@
 //! Flow
 //!
-//! Water, lava and mud. A flow map says which way each point moves. The texture is dragged that way, and two copies half
-//! a cycle apart fade into each other before either stretches too far. After Alex Vlachos's water in Portal 2 and
+//! Water, lava and mud. A flow map says which way each point moves. The texture is dragged that way, and two copies
+//! half a cycle apart fade into each other before either stretches too far. After Alex Vlachos's water in Portal 2 and
 //! Jasper Flick's tutorials.
 
 struct Params {
