@@ -24,7 +24,7 @@ if (wasms.length > 0) {
 }
 for (const name of wasms) {
   buildWasm(name, options);
-  if (name === "core") run("node", ["scripts/catalogue.mjs"]);
+  if (name === "schema") run("node", ["scripts/catalogue.mjs"]);
 }
 
 // The bundlers can be imported only now that the packages are installed.

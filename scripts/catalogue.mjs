@@ -2,25 +2,21 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { transformSync } from "rolldown/utils";
 import { root } from "./lib/shell.mjs";
 
 const read = (path) => readFileSync(join(root, path), "utf8");
 const write = (path, text) => writeFileSync(join(root, path), text);
 
-const core = await import(pathToFileURL(join(root, "www/lib/generated/core.js")));
-core.initSync({ module: readFileSync(join(root, "www/lib/generated/core_bg.wasm")) });
-// The tape's reader, without the import that only its writer needs.
-const reader = transformSync("tape.ts", read("www/lib/tape.ts").replace(/^import .*$/m, "")).code;
-const { fromTape } = await import(`data:text/javascript,${encodeURIComponent(reader)}`);
+const parser = await import(pathToFileURL(join(root, "www/lib/generated/schema.js")));
+parser.initSync({ module: readFileSync(join(root, "www/lib/generated/schema_bg.wasm")) });
 
 /** @param {string} path under shaders/ */
 function schema(path) {
   const source = read(`shaders/${path}.wgsl`);
-  return { ...fromTape(core.describe(source, false)), source };
+  return { ...JSON.parse(parser.describe(source, false)), source };
 }
 
-const { effects: ids, models, images } = fromTape(core.built_in());
+const { effects: ids, models, images } = JSON.parse(parser.built_in());
 const effects = Object.fromEntries(ids.map((id) => [id, schema(`effects/${id}`)]));
 const general = { material: schema("core/material"), sun: schema("settings/sun"), camera: schema("settings/camera") };
 const settings = { ...general, models, images, hooks: read("shaders/core/hooks.wgsl") };

@@ -1,6 +1,7 @@
 //! What becomes a `ShaderyardError` in JavaScript.
 
 use crate::json::Json;
+use crate::text::concat;
 
 pub type Result<T = ()> = std::result::Result<T, Box<Error>>;
 
@@ -20,7 +21,7 @@ pub struct Error {
 impl Error {
     /// The message is the pieces joined, which compiles to far less than `format!`.
     pub fn new(code: &'static str, message: &[&str]) -> Box<Error> {
-        Box::new(Error { code, message: message.concat(), path: String::new(), line: 0, misnamed: false })
+        Box::new(Error { code, message: concat(message), path: String::new(), line: 0, misnamed: false })
     }
 
     pub fn invalid(message: &[&str]) -> Box<Error> {
@@ -50,14 +51,14 @@ impl Error {
             "" => [some.as_str(), if some.is_empty() { "" } else { "." }, ""],
             nearest => [" Did you mean \"", nearest, "\"?"],
         };
-        let mut error = Error::invalid(&["Unknown ", what, " \"", name, "\".", &advice.concat()]);
+        let mut error = Error::invalid(&["Unknown ", what, " \"", name, "\".", &concat(&advice)]);
         error.misnamed = true;
         error
     }
 
     /// Puts `key` at the front of the path.
     pub fn under(mut self: Box<Error>, key: &str) -> Box<Error> {
-        self.path = [key, if self.path.is_empty() { "" } else { "." }, &self.path].concat();
+        self.path = concat(&[key, if self.path.is_empty() { "" } else { "." }, &self.path]);
         self
     }
 

@@ -18,5 +18,6 @@ mod render;
 pub mod scene;
 pub mod stage;
 mod table;
+mod text;
 #[cfg(all(target_arch = "wasm32", feature = "web"))]
 mod web;

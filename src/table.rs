@@ -1,69 +1,96 @@
 //! Values found by key in constant time, in slots that stay put.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
-
-/// Fowler, Noll and Vo's hash: quick on short names, and a few bytes of code.
-#[derive(Default)]
-pub struct Fnv(u64);
-
-impl Fnv {
-    pub fn of(bytes: &[u8]) -> u64 {
-        let mut hasher = Fnv::default();
-        hasher.write(bytes);
-        hasher.0
-    }
+/// Fowler, Noll and Vo's hash, with its upper bits folded down.
+pub fn hash(bytes: &[u8]) -> u64 {
+    let hash = bytes.iter().fold(0, |hash: u64, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+    hash ^ hash >> 29
 }
 
-impl Hasher for Fnv {
-    fn write(&mut self, bytes: &[u8]) {
-        for &byte in bytes {
-            self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-        }
+/// From keys to slots. The standard hash map is five times its size in the download.
+#[derive(Default)]
+struct Index {
+    /// By slot: its key, and the next slot in its bucket.
+    links: Vec<(Vec<u8>, Option<u32>)>,
+    /// Each bucket's first slot.
+    buckets: Vec<Option<u32>>,
+    free: Vec<usize>,
+}
+
+impl Index {
+    fn bucket(&self, key: &[u8]) -> usize {
+        hash(key) as usize % self.buckets.len().max(1)
     }
 
-    fn finish(&self) -> u64 {
-        self.0 ^ self.0 >> 29
+    /// The key's slot, and the one before it in its bucket.
+    fn find(&self, key: &[u8]) -> Option<(usize, Option<usize>)> {
+        let (mut slot, mut before) = ((*self.buckets.get(self.bucket(key))?)? as usize, None);
+        while self.links[slot].0 != key {
+            (slot, before) = (self.links[slot].1? as usize, Some(slot));
+        }
+        Some((slot, before))
+    }
+
+    fn link(&mut self, slot: usize) {
+        let bucket = self.bucket(&self.links[slot].0);
+        self.links[slot].1 = self.buckets[bucket].replace(slot as u32);
+    }
+
+    fn insert(&mut self, key: &[u8]) -> usize {
+        let slot = self.free.pop().unwrap_or(self.links.len());
+        if slot == self.links.len() {
+            // No slot is free, so all are linked anew.
+            if slot >= self.buckets.len() {
+                self.buckets = vec![None; slot * 2 + 7];
+                (0..slot).for_each(|slot| self.link(slot));
+            }
+            self.links.push(Default::default());
+        }
+        self.links[slot].0 = key.into();
+        self.link(slot);
+        slot
+    }
+
+    fn remove(&mut self, key: &[u8]) -> Option<usize> {
+        let ((slot, before), bucket) = (self.find(key)?, self.bucket(key));
+        let next = std::mem::take(&mut self.links[slot]).1;
+        *before.map_or(&mut self.buckets[bucket], |before| &mut self.links[before].1) = next;
+        self.free.push(slot);
+        Some(slot)
     }
 }
 
 pub struct Table<T> {
     slots: Vec<Option<T>>,
-    free: Vec<usize>,
-    // The same type for every `T`, so the hash map is compiled once.
-    index: HashMap<Box<[u8]>, usize, BuildHasherDefault<Fnv>>,
+    index: Index,
 }
 
 impl<T> Default for Table<T> {
     fn default() -> Self {
-        Table { slots: Vec::new(), free: Vec::new(), index: HashMap::default() }
+        Table { slots: Vec::new(), index: Index::default() }
     }
 }
 
 impl<T> Table<T> {
     pub fn find(&self, key: &[u8]) -> Option<usize> {
-        self.index.get(key).copied()
+        Some(self.index.find(key)?.0)
     }
 
     /// The key must be new.
     pub fn insert(&mut self, key: &[u8], value: T) -> usize {
-        let slot = self.free.pop().unwrap_or(self.slots.len());
+        let slot = self.index.insert(key);
         if slot == self.slots.len() {
             self.slots.push(None);
         }
         self.slots[slot] = Some(value);
-        self.index.insert(key.into(), slot);
         slot
     }
 
     pub fn remove(&mut self, key: &[u8]) -> Option<T> {
-        let slot = self.index.remove(key)?;
-        self.free.push(slot);
-        self.slots[slot].take()
+        self.slots[self.index.remove(key)?].take()
     }
 
     pub fn count(&self) -> usize {
-        self.index.len()
+        self.slots.len() - self.index.free.len()
     }
 
     pub fn slots(&self) -> &[Option<T>] {

@@ -60,7 +60,13 @@ export async function buildLib({ quick }) {
     // An entry's "use client" is kept; only one inside a chunk would be lost.
     onLog: (level, log, handle) => log.code === "MODULE_LEVEL_DIRECTIVE" || handle(level, log),
     preserveEntrySignatures: "allow-extension",
-    output: { dir: lib, minify: !quick, chunkFileNames: "[name]-[hash].js" },
+    output: {
+      dir: lib,
+      minify: !quick,
+      chunkFileNames: "[name]-[hash].js",
+      // All that a first frame needs compresses best as one file. The group takes in what these import.
+      codeSplitting: { groups: [{ name: "core", test: /www[\\/]lib[\\/](view|schemas)\.ts$/ }] },
+    },
   });
   if (!quick) run("tsc", ["--project", "tsconfig.types.json"]);
 }

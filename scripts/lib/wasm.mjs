@@ -30,11 +30,11 @@ export function buildWasm(name, { quick }) {
   if (existsSync(wasm) && existsSync(stamp) && readFileSync(stamp, "utf8") === digest) return;
 
   rmSync(stamp, { force: true });
-  const trim = quick ? [] : ["--remove-name-section", "--remove-producers-section"];
+  const trim = quick ? [] : ["--remove-producers-section"];
   const naming = ["--out-dir", generated, "--out-name", name];
   run("wasm-bindgen", [compiled, "--target", "web", ...naming, ...trim]);
   if (!quick && isCore) shrink(wasm, join(generated, "core.js"));
-  else if (!quick) run("wasm-opt", [wasm, "-O2", "--output", wasm]);
+  else if (!quick) run("wasm-opt", [wasm, "-O2", "--strip-debug", "--output", wasm]);
   writeFileSync(stamp, digest);
 }
 
@@ -74,7 +74,9 @@ function compile(crate, profile) {
  * @param {string} wasm @param {string} glue
  */
 function shrink(wasm, glue) {
-  const passes = ["-Oz", "--low-memory-unused", "--zero-filled-memory", "--gufa", "-Oz", "--reorder-functions-by-name"];
+  const assumed = ["--low-memory-unused", "--zero-filled-memory"];
+  const rewrites = ["--flatten", "--rereloop", "-Oz", "-Oz", "--gufa", "-Oz", "--reorder-functions-by-name"];
+  const passes = [...assumed, ...rewrites, "--strip-debug", "--strip-target-features"];
   const minify = "--minify-imports-and-exports-and-modules";
   const { imports, exports } = JSON.parse(output("wasm-opt", [wasm, ...passes, minify, "--output", wasm]));
   const names = new Map([...imports.map((entry) => entry.slice(1)), ...exports, ["./core_bg.js", "a"]]);

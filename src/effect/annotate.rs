@@ -5,6 +5,7 @@ use super::tokens::is_space;
 use super::{Effect, IMAGES, KINDS, LAYERS, Param, Type};
 use crate::error::{Error, Result};
 use crate::json::Json;
+use crate::text::concat;
 
 const ANNOTATIONS: [&str; 15] = [
     "@stops",
@@ -124,7 +125,7 @@ impl Effect {
         let numeric = arguments.iter().all(|word| decimal(word).is_some_and(f64::is_finite));
         let (param, default) = field.map(|field| (&mut field.param, &mut field.default)).unzip();
         match (key, arguments, param) {
-            ("@reach", [_, ..], _) => self.reach.push(strings(&split(&arguments.concat(), &|c| c == '*'))),
+            ("@reach", [_, ..], _) => self.reach.push(strings(&split(&concat(arguments), &|c| c == '*'))),
             ("@kind", [kind], None) => self.kind = lookup("kind", &KINDS, kind)?,
             ("@layer", [layer], None) => self.layer = lookup("layer", &LAYERS, layer)?,
             ("@casts", [name], None) => self.casts = name.to_string(),

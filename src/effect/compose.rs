@@ -5,6 +5,7 @@
 
 use super::tokens::{line_breaks, tokens};
 use super::{Effect, HOOKS, Kind, Param, Type};
+use crate::text::{concat, digits};
 use std::rc::Rc;
 
 /// What a shader knows of an image slot when it is compiled.
@@ -102,14 +103,14 @@ impl Stack {
         let mut chains = HOOKS.map(|_| String::new());
         let mut slots = Slots { images: self.images.iter(), binding: FIRST_IMAGE_BINDING, specks: self.specks };
         for (index, effect) in self.effects.iter().enumerate() {
-            let row = ["(ROW_MATERIAL+", &self.first_row(index).to_string(), ")"].concat();
+            let row = concat(&["(ROW_MATERIAL+", &digits(self.first_row(index)), ")"]);
             let prefix = match (index, effect.kind) {
                 (0, _) => "material_".into(),
                 (_, Kind::Grass) => {
                     fill(&mut generated, "const ROW_GRASS=$0;", &[&row]);
                     "grass_".into()
                 }
-                _ => ["e", &index.to_string(), "_"].concat(),
+                _ => concat(&["e", &digits(index), "_"]),
             };
             let sampler = if index == 0 { "material_sampler" } else { "effect_sampler" };
             let names = accessors(&mut generated, effect, &prefix, sampler, &mut slots);
@@ -124,7 +125,7 @@ impl Stack {
         for (name, value) in TRAIT_NAMES.iter().zip(self.traits.list()) {
             fill(&mut generated, "const $0=$1;", &[name, boolean(value)]);
         }
-        fill(&mut generated, "const RECORD_ROWS=ROW_MATERIAL+$0;", &[&self.first_row(self.effects.len()).to_string()]);
+        fill(&mut generated, "const RECORD_ROWS=ROW_MATERIAL+$0;", &[&digits(self.first_row(self.effects.len()))]);
 
         // Hooks branch on per-instance values and then read textures. A triangle never takes two branches.
         let mut source = String::from("diagnostic(off,derivative_uniformity);");
@@ -132,7 +133,7 @@ impl Stack {
             fill(&mut source, "$0\n", &[text]);
         }
         let shading = if self.specks { shader!("core/specks") } else { shader!("core/pixels") };
-        [&source, &generated, declarations, shader!("core/mesh"), shader!("core/hooks"), shading, template].concat()
+        concat(&[&source, &generated, declarations, shader!("core/mesh"), shader!("core/hooks"), shading, template])
     }
 }
 
@@ -151,7 +152,7 @@ fn accessors(out: &mut String, effect: &Effect, prefix: &str, sampler: &str, slo
             let state = slots.images.next().copied().unwrap_or_default();
             let flags = [state.present, state.chosen, state.alpha_varies].map(boolean);
             fill(&mut fields, "Image($0,$1,$2),", &flags);
-            let binding = slots.binding.to_string();
+            let binding = digits(slots.binding);
             let (function, level) = if slots.specks { ("Level", ",0") } else { ("", "") };
             let values = [prefix, &param.name, &binding, sampler, function, level];
             let pattern = if state.present {
@@ -164,20 +165,20 @@ fn accessors(out: &mut String, effect: &Effect, prefix: &str, sampler: &str, slo
                  fn $0sample_$1_level(uv:vec2f,level:f32)->vec4f{return vec4f(1);}"
             };
             fill(out, pattern, &values);
-            names.extend(["", "_level"].map(|suffix| ["sample_", &param.name, suffix].concat()));
+            names.extend(["", "_level"].map(|suffix| concat(&["sample_", &param.name, suffix])));
         } else {
             field(&mut fields, param);
         }
         for (index, choice) in param.choices.iter().enumerate() {
-            let mut name = [&param.name, "_", choice].concat().replace('-', "_");
+            let mut name = concat(&[&param.name, "_", choice]).replace('-', "_");
             name.make_ascii_uppercase();
-            fill(out, "const $0$1=$2u;", &[prefix, &name, &index.to_string()]);
+            fill(out, "const $0$1=$2u;", &[prefix, &name, &digits(index)]);
             names.push(name);
         }
     }
     fill(out, "fn $0load(at:u32)->$0Params{", &[prefix]);
     for row in 0..effect.rows {
-        fill(out, "let r$0=records[at+$0];", &[&row.to_string()]);
+        fill(out, "let r$0=records[at+$0];", &[&digits(row)]);
     }
     fill(out, "return $0Params($1);}", &[prefix, &fields]);
     names
@@ -191,7 +192,7 @@ fn field(out: &mut String, param: &Param) {
             true => (param.word + index * 4, "rate_at_now(r$0),"),
             false => (param.word + index, "bitcast<f32>(r$0[$1]),"),
         };
-        fill(&mut components, pattern, &[&(word / 4).to_string(), &(word % 4).to_string()]);
+        fill(&mut components, pattern, &[&digits(word / 4), &digits(word % 4)]);
     }
     let constructor = if param.wgsl_type == "Rate" { "" } else { &param.wgsl_type };
     fill(out, "$0($1),", &[constructor, &components[..components.len() - 1]]);

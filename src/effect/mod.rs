@@ -11,7 +11,7 @@ mod tokens;
 pub use catalogue::{Catalogue, IMAGES};
 pub use compose::{ImageState, Stack, Traits};
 pub use pack::{Phase, Values};
-pub use param::{Param, Type, linear_color};
+pub use param::{Param, Type, decimal, linear_color};
 pub use tokens::line_breaks;
 
 use crate::json::Json;

@@ -159,7 +159,7 @@ pub fn linear_color(value: &Json) -> Option<Vec3> {
 }
 
 /// A number such as `-0.25`, `1e-3` or WGSL's `2.0f`. The standard parser's tables would be a tenth of the download.
-pub(super) fn decimal(text: &str) -> Option<f64> {
+pub fn decimal(text: &str) -> Option<f64> {
     // Also with the minus sign of typeset text.
     let (sign, mut rest) = match text.as_bytes() {
         [b'-', rest @ ..] | [0xe2, 0x88, 0x92, rest @ ..] => (-1.0, rest),

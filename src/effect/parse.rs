@@ -6,7 +6,7 @@ use super::tokens::{Kind as TokenKind, Token, tokens};
 use super::{Effect, HOOKS, Kind, Param, Type};
 use crate::error::{Error, Result};
 use crate::json::Json;
-use crate::table::Fnv;
+use crate::table;
 
 const LARGEST_SOURCE: usize = 64 << 10;
 /// WGSL allows a call 255 arguments, and the loader passes one a field.
@@ -58,7 +58,7 @@ impl Effect {
     }
 
     pub fn parse(source: &str) -> Result<Effect> {
-        let hash = Fnv::of(source.as_bytes());
+        let hash = table::hash(source.as_bytes());
         let mut effect = Effect { source: source.into(), hash, ..Effect::default() };
         let all = tokens(source);
         let mut open: Vec<Token> = Vec::new();

@@ -9,6 +9,7 @@ pub use batch::{Batch, Image, Look, Pixels};
 pub use uniform::{Listed, Uniform};
 
 use crate::table::Table;
+use crate::text::{concat, digits};
 use glam::{Mat4, Vec4};
 use std::ops::Range;
 
@@ -45,16 +46,16 @@ const CONSTANTS: [(&str, usize); 15] = [
 
 /// The structs and constants that Rust and WGSL share.
 pub fn declarations() -> String {
-    let mut text = [uniform::ALIASES, Uniform::WGSL, Listed::WGSL].concat();
+    let mut text = concat(&[uniform::ALIASES, Uniform::WGSL, Listed::WGSL]);
     for (name, value) in CONSTANTS {
-        text += &["const ", name, "=", &value.to_string(), "u;"].concat();
+        text += &concat(&["const ", name, "=", &digits(value), "u;"]);
     }
     text
 }
 
 /// Those, and the functions that every drawing shader may call.
 pub fn prelude() -> String {
-    [&declarations(), shader!("core/noise"), shader!("core/frame"), shader!("core/light")].concat()
+    concat(&[&declarations(), shader!("core/noise"), shader!("core/frame"), shader!("core/light")])
 }
 
 /// The shader for every pass over a stack's surfaces.
@@ -64,8 +65,8 @@ pub fn surface_shader(stack: &crate::effect::Stack) -> String {
 
 /// The shader that draws a built-in image.
 pub fn image_shader(name: &str) -> String {
-    let entry = ["@fragment fn fs(in:Screen)->@location(0)vec4f{return image_", name, "(in.uv);}"].concat();
-    [shader!("core/noise"), shader!("core/images"), shader!("core/screen"), &entry].concat()
+    let entry = concat(&["@fragment fn fs(in:Screen)->@location(0)vec4f{return image_", name, "(in.uv);}"]);
+    concat(&[shader!("core/noise"), shader!("core/images"), shader!("core/screen"), &entry])
 }
 
 pub fn sky_shader() -> String {

@@ -12,6 +12,7 @@ pub use trail::{Press, Pusher, Trail, footprint};
 use crate::effect::Stack;
 use crate::frame::prelude;
 use crate::model::Bounds;
+use crate::text::concat;
 use glam::{Affine3A, Vec3};
 
 /// One mesh of one object, with what the CPU needs of its grass's parameters.
@@ -48,9 +49,9 @@ fn distance(bounds: Bounds, point: Vec3) -> f32 {
 
 pub fn grow_shader(stack: &Stack) -> String {
     let parts = [shader!("grass/blade"), shader!("grass/root"), shader!("grass/light"), shader!("grass/grow")];
-    stack.compose(&prelude(), &parts.concat())
+    stack.compose(&prelude(), &concat(&parts))
 }
 
 pub fn draw_shader(stack: &Stack) -> String {
-    stack.compose(&prelude(), &[shader!("grass/blade"), shader!("grass/draw")].concat())
+    stack.compose(&prelude(), &concat(&[shader!("grass/blade"), shader!("grass/draw")]))
 }

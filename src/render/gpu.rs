@@ -4,7 +4,6 @@ use super::pipelines::Pipelines;
 use crate::model::Sampling;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
-use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{GpuAddressMode, GpuBuffer, GpuFilterMode, GpuSampler, GpuTexture, GpuTextureView};
 use web_sys::{GpuTextureFormat as TextureFormat, GpuTextureViewDescriptor, GpuTextureViewDimension};
 use web_sys::{gpu_buffer_usage as buffer_usage, gpu_texture_usage as texture_usage};
@@ -197,7 +196,9 @@ impl Gpu {
         descriptor.set_mip_level_count(shape.levels);
         descriptor.set_sample_count(shape.samples);
         if plain(shape.format) != shape.format {
-            descriptor.set_view_formats(&[JsValue::from(shape.format).unchecked_into()]);
+            let name =
+                if shape.format == TextureFormat::Bgra8unormSrgb { "bgra8unorm-srgb" } else { "rgba8unorm-srgb" };
+            descriptor.set_view_formats(&[name.into()]);
         }
         let raw = self.raw.create_texture(&descriptor).unwrap();
         let whole = GpuTextureViewDescriptor::new();

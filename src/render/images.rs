@@ -4,6 +4,7 @@ use super::gpu::{Gpu, Shape, Texture, slice};
 use super::pass::{Attachments, Screen};
 use super::pipelines::State;
 use crate::frame::{Image, Pixels, image_shader};
+use crate::text::concat;
 use web_sys::{GpuCommandEncoder, GpuTextureFormat as TextureFormat, gpu_texture_usage as texture_usage};
 
 pub fn upload(gpu: &Gpu, encoder: &GpuCommandEncoder, image: &Image, srgb: bool) -> Texture {
@@ -14,7 +15,7 @@ pub fn upload(gpu: &Gpu, encoder: &GpuCommandEncoder, image: &Image, srgb: bool)
     let texture = gpu.texture(shape);
     match &image.pixels {
         Pixels::BuiltIn(name) => {
-            let shader = gpu.pipelines.shader(["image:", name].concat().as_bytes(), &[], &|| image_shader(name));
+            let shader = gpu.pipelines.shader(concat(&["image:", name]).as_bytes(), &[], &|| image_shader(name));
             let pass = Attachments::fresh(&slice(&texture.raw, plain, 0, 0)).begin(encoder);
             pass.set_pipeline(&shader.render(State {
                 fragment: Some("fs"),

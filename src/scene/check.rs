@@ -5,6 +5,7 @@ use crate::effect::{Effect, Param, Type, linear_color};
 use crate::error::{Error, Result};
 use crate::json::Json;
 use crate::model::builtin;
+use crate::text::concat;
 
 const DOCUMENT_KEYS: &[&str] = &["version", "camera", "background", "sun", "objects", "customEffects", "maps"];
 const MAP_KEYS: &[&str] = &["kind", "base", "strokes", "obstacles", "aspect", "flipY"];
@@ -182,7 +183,7 @@ impl Checker<'_> {
             let others = self.scene.find(name).err().filter(|error| error.message.ends_with('?'));
             let hint = others.as_ref().map_or("", |error| &error.message);
             let message = ["An object needs a model, such as \"box\". ", hint];
-            return Err(Error::invalid(&[message.concat().trim_ascii_end()]).under("model"));
+            return Err(Error::invalid(&[concat(&message).trim_ascii_end()]).under("model"));
         }
         Ok(())
     }

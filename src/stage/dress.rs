@@ -3,12 +3,13 @@
 use super::actor::{Actor, MarkerStyle, Piece, Trigger};
 use super::custom::Custom;
 use super::library::{Asset, Entry, Library, Medium, Resource};
-use crate::effect::{Effect, ImageState, Kind, Layer, Values};
+use crate::effect::{Effect, ImageState, Kind, Layer, Values, decimal};
 use crate::error::{Error, Result};
 use crate::frame::{Image, Listed, Look, record};
 use crate::json::Json;
 use crate::model::Primitive;
 use crate::scene::{Scene, When};
+use crate::text::concat;
 use std::rc::Rc;
 
 /// The default limit of 16, less the shadow map and the grabbed colour and depth.
@@ -52,7 +53,7 @@ impl Dresser<'_> {
     /// What `source` names; until that is ready, what the slot showed before.
     fn resolve(&mut self, medium: Medium, source: &str, slot: &[&str]) -> Option<Resource> {
         let entry = self.library.entry(medium, source);
-        let slot = slot.concat();
+        let slot = concat(slot);
         let before = || self.shown_before.iter().find(|shown| shown.0 == slot).map(|shown| shown.1.clone());
         let resource = entry.value.borrow().clone().or_else(before);
         if !self.entries.iter().any(|held| Rc::ptr_eq(held, &entry)) {
@@ -71,7 +72,7 @@ impl Dresser<'_> {
 
     fn image(&mut self, source: &str, asset: &Asset, slot: &[&str]) -> Option<Rc<Image>> {
         if let Some(number) = source.strip_prefix('#') {
-            return asset.images.get(number.parse::<usize>().ok()?).cloned();
+            return asset.images.get(decimal(number)? as usize).cloned();
         }
         match self.resolve(Medium::Image, source, slot) {
             Some(Resource::Image(image)) => Some(image),

@@ -5,6 +5,7 @@ use crate::frame::{Image, Pixels};
 use crate::json::Json;
 use crate::model::{Bounds, Mesh, Model, Probe, builtin};
 use crate::table::Table;
+use crate::text::concat;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
@@ -84,7 +85,7 @@ pub struct Library {
 const BUILT_IN_IMAGE_SIDE: u32 = 512;
 
 pub fn key(medium: Medium, source: &str) -> String {
-    [["model:", "image:"][medium as usize], source].concat()
+    concat(&[["model:", "image:"][medium as usize], source])
 }
 
 impl Library {

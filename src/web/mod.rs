@@ -5,11 +5,10 @@ mod heap;
 mod math;
 mod tape;
 
-use crate::effect::{Effect, IMAGES};
 use crate::error::{self, Error};
 use crate::frame::{DEBUG_VIEWS, Image, Pixels};
 use crate::json::Json;
-use crate::model::{builtin, packed};
+use crate::model::packed;
 use crate::render::{Device, Renderer};
 use crate::scene::Mode;
 use crate::stage::{Asset, Gesture, Resource, Stage, Viewport};
@@ -40,23 +39,6 @@ impl Gpu {
     pub fn surface_layout(&self, images: usize) -> web_sys::GpuPipelineLayout {
         self.0.surface_layout(images)
     }
-}
-
-/// The schema of an effect's source.
-#[wasm_bindgen]
-pub fn describe(source: &str, custom: bool) -> Result<JsValue> {
-    Ok(tape::write(&if custom { Effect::parse_custom(source) } else { Effect::parse(source) }?.describe()))
-}
-
-/// The names of what is built in.
-#[wasm_bindgen]
-pub fn built_in() -> JsValue {
-    let effects = crate::effect::Catalogue::default().effects;
-    tape::write(&Json::map([
-        ("effects", Json::List(effects.iter().map(|entry| entry.0.into()).collect())),
-        ("models", Json::texts(builtin::NAMES)),
-        ("images", Json::List(IMAGES.iter().map(|image| image.0.into()).collect())),
-    ]))
 }
 
 /// One loaded scene.

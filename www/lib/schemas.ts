@@ -1,7 +1,4 @@
 // Parameter schemas, for tools that build controls. An embed never loads them.
-import { describe } from "./generated/core.js";
-import { guarded, loadCore } from "./runtime.ts";
-import { fromTape } from "./tape.ts";
 import type { Schema } from "./types.ts";
 
 export interface Settings {
@@ -28,6 +25,5 @@ export async function getSettings(): Promise<Settings> {
 
 /** The schema of a custom effect's source. A fault in it throws a `shader` error with its `line`. */
 export async function describeEffect(source: string): Promise<Schema> {
-  await loadCore();
-  return { ...fromTape<Schema>(guarded(() => describe(source, true))), source };
+  return (await import("./describe.ts")).describeEffect(source);
 }
