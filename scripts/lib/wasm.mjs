@@ -74,9 +74,9 @@ function compile(crate, profile) {
  * @param {string} wasm @param {string} glue
  */
 function shrink(wasm, glue) {
-  const assumed = ["--low-memory-unused", "--zero-filled-memory"];
+  const options = ["--low-memory-unused", "--zero-filled-memory", "--skip-pass=local-cse"];
   const rewrites = ["--flatten", "--rereloop", "-Oz", "-Oz", "--gufa", "-Oz", "--reorder-functions-by-name"];
-  const passes = [...assumed, ...rewrites, "--strip-debug", "--strip-target-features"];
+  const passes = [...options, ...rewrites, "--strip-debug", "--strip-target-features"];
   const minify = "--minify-imports-and-exports-and-modules";
   const { imports, exports } = JSON.parse(output("wasm-opt", [wasm, ...passes, minify, "--output", wasm]));
   const names = new Map([...imports.map((entry) => entry.slice(1)), ...exports, ["./core_bg.js", "a"]]);
