@@ -28,7 +28,7 @@ test("a lost device brings every view back, with its scene, assets and time", as
 
   const picked = await page.evaluate(async () => {
     const pick = view.pick(64, 64);
-    await null;
+    await Promise.resolve();
     devices[0].destroy();
     return (await pick).object;
   });

@@ -165,15 +165,15 @@ test("automatic quality settles lower on a weak GPU, and is sharp at rest and in
     // A GPU, and a clock, on which a frame of 128 px takes 40 ms.
     let now = performance.now();
     const cost = () => 40 * (view.canvas.width / 128) ** 2;
-    const frames = new Set();
-    window.requestAnimationFrame = (callback) => frames.add(callback).size;
+    const frames = [];
+    window.requestAnimationFrame = (callback) => frames.push(callback);
     performance.now = () => now;
     GPUQueue.prototype.onSubmittedWorkDone = async () => {};
     const run = async (count) => {
       const widths = [];
       while (count--) {
         const start = now;
-        for (const callback of [...frames]) if (frames.delete(callback)) callback(now);
+        for (const callback of frames.splice(0)) callback(now);
         now += cost();
         await new Promise((resolve) => setTimeout(resolve));
         now = start + Math.ceil(cost() / (1000 / 60)) * (1000 / 60);

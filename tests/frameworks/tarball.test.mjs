@@ -120,16 +120,17 @@ test("the React example: a re-render patches the scene and keeps the camera", as
   const page = await browser.open(t, { path: `${url}/react/`, viewport: { width: 360, height: 400 } });
   const canvas = page.locator("canvas:not([inert])");
   await canvas.press("ArrowLeft");
-  const camera = page.locator("output");
-  await page.getByRole("button", { name: "Where is the camera?" }).click();
-  const turned = await camera.textContent();
-  assert.doesNotMatch(turned, /yaw 35°/);
+  const camera = async () => {
+    await page.getByRole("button", { name: "Where is the camera?" }).click();
+    return page.locator("output").textContent();
+  };
+  const turned = "At yaw 24°.";
+  for (let tries = 0; tries < 100 && (await camera()) !== turned; tries++) await page.waitForTimeout(100);
   const blue = async () => decodePng(await canvas.screenshot()).count(([r, , b]) => b > r + 60);
   const before = await blue();
   await page.getByLabel("Team colour").fill("#0030ff");
-  await page.getByRole("button", { name: "Where is the camera?" }).click();
+  assert.equal(await camera(), turned);
   assert.ok((await blue()) > before + 100);
-  assert.equal(await camera.textContent(), turned);
 });
 
 test("importing every entry on a server does nothing", async () => {

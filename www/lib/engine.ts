@@ -2,8 +2,8 @@
 import { ShaderyardError } from "./error.ts";
 import { type Connection, connect, type Watcher, watchers } from "./runtime.ts";
 import type { Session } from "./session.ts";
-import { type Canvas, configure, MAX_SIDE, Surface } from "./surface.ts";
-import type { PictureOptions, Stats, ViewSettings } from "./types.ts";
+import { configure, MAX_SIDE, Surface } from "./surface.ts";
+import type { Canvas, PictureOptions, Stats, ViewSettings } from "./types.ts";
 
 /** After a long gap, such as a hidden tab, the clock moves on by this many seconds at most. */
 const LONGEST_STEP = 0.25;

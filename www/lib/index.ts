@@ -5,7 +5,7 @@ export type * from "./generated/effects.ts";
 export type { Consent, LinkOptions } from "./link.ts";
 export * from "./maps/index.ts";
 export { getPresets } from "./presets/index.ts";
-export { isSupported } from "./runtime.ts";
+export { isSupported } from "./support.ts";
 export { describeEffect, getEffects, getSettings, type Settings } from "./schemas.ts";
 export type * from "./types.ts";
 export { mount, type View } from "./view.ts";

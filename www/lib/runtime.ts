@@ -1,6 +1,7 @@
 // The wasm and the device, which all views on a page share. Nothing happens until the first is mounted.
 import { type ErrorCode, ShaderyardError } from "./error.ts";
 import init, { Gpu } from "./generated/core.js";
+import { findAdapter } from "./support.ts";
 import { fromTape, type Tape } from "./tape.ts";
 import type { MountOptions } from "./types.ts";
 
@@ -43,20 +44,6 @@ export function guarded<T>(call: () => T): T {
     for (const watcher of watchers) watcher.crashed(crash);
     throw crash;
   }
-}
-
-/** The adapter, or why there is none. */
-async function findAdapter(): Promise<GPUAdapter | string> {
-  if (globalThis.isSecureContext === false) return "WebGPU needs a secure page. Serve it over HTTPS or from localhost.";
-  if (!globalThis.navigator?.gpu) return "This browser has no WebGPU. Try a current version of Chrome or Firefox.";
-  const adapter = await navigator.gpu.requestAdapter().catch(() => null);
-  if (adapter) return adapter;
-  return "This browser found no GPU that WebGPU can use. Turn on hardware acceleration, or update the graphics driver.";
-}
-
-/** Whether this browser can draw. It downloads nothing. */
-export async function isSupported(): Promise<boolean> {
-  return typeof (await findAdapter()) !== "string";
 }
 
 export function loadCore(wasm?: MountOptions["wasm"]): Promise<unknown> {

@@ -1,8 +1,7 @@
 // The canvas: its size in CSS and real pixels, whether anyone can see it, and its WebGPU context.
 import { ShaderyardError } from "./error.ts";
 import type { Connection } from "./runtime.ts";
-
-export type Canvas = HTMLCanvasElement | OffscreenCanvas;
+import type { Canvas } from "./types.ts";
 
 /** WebGPU's default limit on a texture's side. */
 export const MAX_SIDE = 8192;

@@ -1,6 +1,7 @@
 import type { ShaderyardError } from "./error.ts";
 import type { BuiltInEffects, BuiltInImage, BuiltInModel, Camera, Material, Sun } from "./generated/effects.ts";
 
+export type Canvas = HTMLCanvasElement | OffscreenCanvas;
 export type Vec2 = readonly [number, number];
 export type Vec3 = readonly [number, number, number];
 /** sRGB hex: three or six digits, with or without `#`. */

@@ -9,7 +9,6 @@ import { listenToPointer, Steering } from "./pointer.ts";
 import { loadPreset } from "./presets/index.ts";
 import { type Connection, connect } from "./runtime.ts";
 import { Session } from "./session.ts";
-import type { Canvas } from "./surface.ts";
 import { fromTape, toTape } from "./tape.ts";
 import type * as T from "./types.ts";
 
@@ -18,7 +17,7 @@ type Listener<Type> = Type extends keyof T.ViewEvents
   : EventListenerOrEventListenerObject | null;
 
 /** Draws a scene on a canvas. Resolves once the first complete frame is drawn. */
-export function mount(canvas: Canvas, options: T.MountOptions = {}): Promise<View> {
+export function mount(canvas: T.Canvas, options: T.MountOptions = {}): Promise<View> {
   return View.mount(canvas, options);
 }
 
@@ -51,7 +50,7 @@ export class View extends EventTarget {
   #failure?: ShaderyardError;
 
   /** @internal */
-  static async mount(canvas: Canvas, options: T.MountOptions): Promise<View> {
+  static async mount(canvas: T.Canvas, options: T.MountOptions): Promise<View> {
     const { signal, assets = {} } = options;
     signal?.throwIfAborted();
     if (!canvas?.getContext) throw new ShaderyardError("unsupported", "mount needs a canvas as its first argument.");
@@ -82,7 +81,7 @@ export class View extends EventTarget {
     return view.#session();
   }
 
-  private constructor(canvas: Canvas, connection: Connection, options: T.MountOptions) {
+  private constructor(canvas: T.Canvas, connection: Connection, options: T.MountOptions) {
     super();
     const stop = this.#life.signal;
     this.#engine = new Engine(canvas, connection, stop, {
@@ -116,7 +115,7 @@ export class View extends EventTarget {
     super.removeEventListener(type, listener as EventListener, options);
   }
 
-  get canvas(): Canvas {
+  get canvas(): T.Canvas {
     return this.#engine.surface.canvas;
   }
 
