@@ -33,11 +33,11 @@ impl Error {
     }
 
     /// `name` is none of the `known` names of a `what`.
-    pub fn unknown(what: &str, name: &str, known: &mut dyn Iterator<Item = &str>) -> Box<Error> {
+    pub fn unknown(what: &str, name: &str, known: &[&str]) -> Box<Error> {
         let name = &name[..name.floor_char_boundary(60)];
         let mut nearest = (name.len() / 2 + 1, "");
         let mut some = String::new();
-        for (index, candidate) in known.take(2000).enumerate() {
+        for (index, &candidate) in known.iter().take(2000).enumerate() {
             let distance = edit_distance(name, candidate);
             if distance < nearest.0 {
                 nearest = (distance, candidate);

@@ -33,7 +33,7 @@ fn plain_shapes_are_a_metre_across_centred_white_and_unnamed() {
         let shape = model(name);
         assert!((shape.bounds().size().max_element() - 1.0).abs() < 1e-5, "{name}");
         assert!(shape.bounds().center().length() < 1e-5, "{name}");
-        assert_eq!(shape.part_names().count(), 0, "{name}");
+        assert_eq!(shape.part_names().len(), 0, "{name}");
         let primitive = &shape.primitives[0];
         assert!(primitive.material.get("color").is_null(), "{name}");
         assert!(primitive.mesh.vertices.iter().all(|vertex| vertex.color == [255; 4]), "{name}");
@@ -87,7 +87,7 @@ fn units_and_pickups_stand_on_the_ground_at_their_size() {
         assert!(model(name).bounds().min.y.abs() < 1e-4, "{name}");
     }
     let (tank, worker) = (model("tank"), model("worker"));
-    assert_eq!(tank.part_names().collect::<Vec<_>>(), ["hull", "turret", "wheels", "tracks"]);
+    assert_eq!(tank.part_names(), ["hull", "turret", "wheels", "tracks"]);
     assert!((2.8..3.5).contains(&tank.bounds().size().z));
     assert!(part("tank", "turret").bounds.center().z > 0.3, "the gun points along +Z");
     assert!((worker.bounds().size().y - 1.3).abs() < 0.05);

@@ -63,9 +63,9 @@ export async function buildLib({ quick }) {
     output: {
       dir: lib,
       minify: !quick,
-      chunkFileNames: "[name]-[hash].js",
+      chunkFileNames: "[name].js",
       // All that a first frame needs compresses best as one file. The group takes in what these import.
-      codeSplitting: { groups: [{ name: "core", test: /www[\\/]lib[\\/](view|schemas)\.ts$/ }] },
+      codeSplitting: { groups: [{ name: "core", test: /www[\\/]lib[\\/]view\.ts$/ }] },
     },
   });
   if (!quick) run("tsc", ["--project", "tsconfig.types.json"]);

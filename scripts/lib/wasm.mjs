@@ -53,7 +53,13 @@ function compile(crate, profile) {
   const unstable = [];
   if (profile === "release" && canShrinkStd()) {
     // A panic then traps at once, and no code that formats its message is left. The quick profile keeps the messages.
-    flags.push("-Zunstable-options", "-Cpanic=immediate-abort", "-Zfmt-debug=none", "-Zlocation-detail=none", "-Ctarget-feature=-reference-types");
+    flags.push(
+      "-Zunstable-options",
+      "-Cpanic=immediate-abort",
+      "-Zfmt-debug=none",
+      "-Zlocation-detail=none",
+      "-Ctarget-feature=-reference-types",
+    );
     unstable.push("-Zbuild-std=std,panic_abort", "-Zbuild-std-features=optimize_for_size");
   } else if (profile === "release") {
     say("This Rust is not the tested release with rust-src, so the core will be about 20 KB larger");

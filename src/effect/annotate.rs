@@ -5,7 +5,7 @@ use super::tokens::is_space;
 use super::{Effect, IMAGES, KINDS, LAYERS, Param, Type};
 use crate::error::{Error, Result};
 use crate::json::Json;
-use crate::text::concat;
+use crate::text::{concat, names};
 
 const ANNOTATIONS: [&str; 15] = [
     "@stops",
@@ -34,7 +34,7 @@ pub struct Field<'a> {
 
 pub fn lookup<T: Copy>(what: &str, table: &[(&str, T)], name: &str) -> Result<T> {
     let found = table.iter().find(|entry| entry.0 == name);
-    found.map(|entry| entry.1).ok_or_else(|| Error::unknown(what, name, &mut table.iter().map(|entry| entry.0)))
+    found.map(|entry| entry.1).ok_or_else(|| Error::unknown(what, name, &names(table.iter().map(|entry| entry.0))))
 }
 
 fn append(text: &mut String, words: &str) {
@@ -158,7 +158,7 @@ impl Effect {
                 }
             }
             _ => {
-                Json::from(key).check_choice("annotation", &mut ANNOTATIONS.into_iter())?;
+                Json::from(key).check_choice("annotation", &ANNOTATIONS)?;
                 let example = "as in `/// @default 0.5 @range 0 1` above a field.";
                 return Err(Error::invalid(&[key, " is out of place or has the wrong values. Write it ", example]));
             }

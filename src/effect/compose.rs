@@ -58,12 +58,13 @@ pub struct Stack {
 
 /// Appends `pattern` with `$0`, `$1`, … replaced.
 fn fill(out: &mut String, pattern: &str, values: &[&str]) {
-    let mut pieces = pattern.split('$');
-    *out += pieces.next().unwrap_or_default();
-    for piece in pieces {
-        *out += values[usize::from(piece.as_bytes()[0] - b'0')];
-        *out += &piece[1..];
+    let mut rest = pattern;
+    while let Some(at) = rest.bytes().position(|byte| byte == b'$') {
+        *out += &rest[..at];
+        *out += values[usize::from(rest.as_bytes()[at + 1] - b'0')];
+        rest = &rest[at + 2..];
     }
+    *out += rest;
 }
 
 fn boolean(value: bool) -> &'static str {
@@ -170,8 +171,10 @@ fn accessors(out: &mut String, effect: &Effect, prefix: &str, sampler: &str, slo
             field(&mut fields, param);
         }
         for (index, choice) in param.choices.iter().enumerate() {
-            let mut name = concat(&[&param.name, "_", choice]).replace('-', "_");
-            name.make_ascii_uppercase();
+            let mut name = String::new();
+            for letter in concat(&[&param.name, "_", choice]).chars() {
+                name.push(if letter == '-' { '_' } else { letter.to_ascii_uppercase() });
+            }
             fill(out, "const $0$1=$2u;", &[prefix, &name, &digits(index)]);
             names.push(name);
         }

@@ -95,6 +95,10 @@ impl Effect {
         self.params.iter().find(|param| param.name == name)
     }
 
+    pub fn param_names(&self) -> Vec<&str> {
+        crate::text::names(self.params.iter().map(|param| &param.name))
+    }
+
     pub fn images(&self) -> impl Iterator<Item = &Param> {
         self.params.iter().filter(|param| param.ty == Type::Image)
     }

@@ -3,6 +3,7 @@
 use super::{IMAGES, Layer};
 use crate::error::{Error, Result};
 use crate::json::Json;
+use crate::text::names;
 use glam::Vec3;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -75,8 +76,8 @@ impl Param {
             (Type::Boolean, _) => "true or false",
             (Type::Color, _) if linear_color(value).is_some() => return Ok(()),
             (Type::Color, _) => "a hex colour, such as \"#d33a2c\"",
-            (Type::Choice, _) => return value.check_choice("choice", &mut self.choices.iter().map(String::as_str)),
-            (Type::Image, _) => return value.check_source("image", &mut IMAGES.iter().map(|i| i.0).chain(["none"])),
+            (Type::Choice, _) => return value.check_choice("choice", &names(&self.choices)),
+            (Type::Image, _) => return value.check_source("image", &names(IMAGES.iter().map(|i| i.0).chain(["none"]))),
             (Type::Integer, Json::Number(number)) if number.fract() != 0.0 => "a whole number",
             (_, Json::Number(_)) => return self.check_number(value),
             (Type::Vec2 | Type::Vec3, Json::List(items)) if items.len() == self.components() => {
@@ -131,14 +132,13 @@ impl Json {
     }
 
     /// It is one of the `known` names.
-    pub fn check_choice(&self, what: &str, known: &mut dyn Iterator<Item = &str>) -> Result {
+    pub fn check_choice(&self, what: &str, known: &[&str]) -> Result {
         let Some(name) = self.text() else { return Err(Error::invalid(&["Expected a name in quotes."])) };
-        let known: Vec<&str> = known.collect();
-        if known.contains(&name) { Ok(()) } else { Err(Error::unknown(what, name, &mut known.into_iter())) }
+        if known.contains(&name) { Ok(()) } else { Err(Error::unknown(what, name, known)) }
     }
 
     /// It is a built-in name, or has the dot, slash or colon of a URL or `asset:NAME`.
-    pub fn check_source(&self, what: &str, built_in: &mut dyn Iterator<Item = &str>) -> Result {
+    pub fn check_source(&self, what: &str, built_in: &[&str]) -> Result {
         let is_external = |name: &str| name.bytes().any(|byte| b"./:".contains(&byte));
         if self.text().is_some_and(is_external) { Ok(()) } else { self.check_choice(what, built_in) }
     }

@@ -205,8 +205,9 @@ impl Effect {
 
     fn check_references(&self) -> Result {
         let check = |name: &str, key: &str| {
-            let mut known = self.params.iter().map(|param| param.name.as_str());
-            Json::from(name).check_choice("parameter", &mut known).map_err(|error| at_line(error, self.line_of(key)))
+            Json::from(name)
+                .check_choice("parameter", &self.param_names())
+                .map_err(|error| at_line(error, self.line_of(key)))
         };
         for factor in self.reach.iter().flatten().filter(|factor| *factor != "size" && decimal(factor).is_none()) {
             check(factor, "@reach")?;

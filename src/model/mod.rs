@@ -68,9 +68,17 @@ impl Model {
         self.primitives.iter().fold(Bounds::EMPTY, |all, primitive| all.union(primitive.mesh.bounds))
     }
 
+    pub fn clip_names(&self) -> Vec<&str> {
+        crate::text::names(self.clips.iter().map(|clip| &clip.name))
+    }
+
     /// The node and material names that `parts` may use.
-    pub fn part_names(&self) -> impl Iterator<Item = &String> {
-        self.primitives.iter().flat_map(Primitive::names)
+    pub fn part_names(&self) -> Vec<&str> {
+        let mut all = Vec::new();
+        for primitive in &self.primitives {
+            all.append(&mut crate::text::names(primitive.names()));
+        }
+        all
     }
 }
 

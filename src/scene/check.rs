@@ -5,7 +5,7 @@ use crate::effect::{Effect, Param, Type, linear_color};
 use crate::error::{Error, Result};
 use crate::json::Json;
 use crate::model::builtin;
-use crate::text::concat;
+use crate::text::{concat, names};
 
 const DOCUMENT_KEYS: &[&str] = &["version", "camera", "background", "sun", "objects", "customEffects", "maps"];
 const MAP_KEYS: &[&str] = &["kind", "base", "strokes", "obstacles", "aspect", "flipY"];
@@ -39,7 +39,7 @@ pub(super) struct Checker<'a> {
 }
 
 fn unknown_key(key: &str, known: &[&str]) -> Result {
-    Err(Error::unknown("key", key, &mut known.iter().copied()))
+    Err(Error::unknown("key", key, known))
 }
 
 fn text(value: &Json) -> Result {
@@ -113,7 +113,7 @@ impl Checker<'_> {
     /// Only its shape: the paint module reads the strokes.
     fn map(&mut self, name: &str, map: &mut Json) -> Result {
         self.each(map, &mut |this, key, value| match (key, &*value) {
-            ("kind", _) => value.check_choice("kind", &mut ["flow", "mask"].into_iter()),
+            ("kind", _) => value.check_choice("kind", &["flow", "mask"]),
             ("base", Json::Text(_)) => typed(Type::Image, value),
             ("base", _) => typed(Type::Vec2, value),
             ("strokes", _) => this.each(value, &mut |_, _, stroke| text(stroke)),
@@ -161,7 +161,7 @@ impl Checker<'_> {
 
     fn object(&mut self, name: &str, object: &mut Json) -> Result {
         self.each(object, &mut |this, key, value| match key {
-            "model" => value.check_source("model", &mut builtin::NAMES.iter().copied()),
+            "model" => value.check_source("model", builtin::NAMES),
             "position" | "rotation" => value.point().map(drop),
             "scale" => typed(Type::Vec3, value),
             "fit" => Param::of(Type::Number).at_least("0.000001").check(value),
@@ -207,10 +207,10 @@ impl Checker<'_> {
         let is_custom = built_in.is_none();
         let Some(schema) = built_in.or_else(|| custom(&self.custom)).or_else(removed) else {
             let ids = self.custom.iter().map(|custom| custom.id.as_str());
-            return Err(Error::unknown("effect", id, &mut catalogue.effects.iter().map(|entry| entry.0).chain(ids)));
+            return Err(Error::unknown("effect", id, &names(catalogue.effects.iter().map(|entry| entry.0).chain(ids))));
         };
         self.each(values, &mut |this, key, value| match (key, &schema) {
-            ("when", _) => value.check_choice("choice", &mut WHENS.iter().map(|entry| entry.0)),
+            ("when", _) => value.check_choice("choice", &names(WHENS.iter().map(|entry| entry.0))),
             ("parts", _) if matches!(value, Json::List(_)) => value.items().iter().try_for_each(text),
             ("parts", _) => Err(Error::invalid(&["Expected a list of names, such as [\"tracks\"]."])),
             (_, Ok(effect)) if !is_custom => parameter(effect, key, value, &["when", "parts"]),
@@ -235,6 +235,10 @@ impl Checker<'_> {
 }
 
 fn parameter(schema: &Effect, key: &str, value: &Json, others: &[&str]) -> Result {
-    let mut known = schema.params.iter().map(|param| param.name.as_str()).chain(others.iter().copied());
-    schema.param(key).ok_or_else(|| Error::unknown("key", key, &mut known))?.check(value)
+    let Some(param) = schema.param(key) else {
+        let mut known = schema.param_names();
+        known.extend_from_slice(others);
+        return unknown_key(key, &known);
+    };
+    param.check(value)
 }

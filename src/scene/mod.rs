@@ -6,6 +6,7 @@ use crate::effect::{Catalogue, Effect};
 use crate::error::{Error, Result};
 use crate::json::Json;
 use crate::table::Table;
+use crate::text::names;
 use check::Checker;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -114,7 +115,7 @@ fn check_bytes(bytes: usize) -> Result {
 
 impl Scene {
     pub fn find(&self, name: &str) -> Result<usize> {
-        let unknown = || Error::unknown("object", name, &mut self.objects.iter().map(|entry| entry.1.name.as_str()));
+        let unknown = || Error::unknown("object", name, &names(self.objects.iter().map(|entry| &entry.1.name)));
         self.objects.find(name.as_bytes()).ok_or_else(|| unknown().under(name).under("objects"))
     }
 

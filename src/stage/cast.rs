@@ -304,12 +304,11 @@ fn unknown_name(object: &Json, asset: &Asset, clip: Option<&str>) -> Option<Box<
         }
     }
     for name in named {
-        if let Err(error) = Json::from(name).check_choice("part", &mut asset.model.part_names().map(String::as_str)) {
+        if let Err(error) = Json::from(name).check_choice("part", &asset.model.part_names()) {
             return Some(error);
         }
     }
-    let mut clips = asset.model.clips.iter().map(|clip| clip.name.as_str());
-    Some(Json::from(clip?).check_choice("clip", &mut clips).err()?.under("animation"))
+    Some(Json::from(clip?).check_choice("clip", &asset.model.clip_names()).err()?.under("animation"))
 }
 
 /// Centres the model on its base and makes its longest side `length`.

@@ -4,6 +4,7 @@ use super::{Stage, Viewport};
 use crate::error::Result;
 use crate::json::Json;
 use crate::model::{Bounds, Mesh};
+use crate::text::names;
 use glam::{Vec3, Vec4Swizzles};
 
 impl Stage {
@@ -12,7 +13,7 @@ impl Stage {
         let actor = &self.actors[slot];
         let model = &actor.asset.model;
         if let Some(part) = part {
-            Json::from(part).check_choice("part", &mut model.part_names().map(String::as_str))?;
+            Json::from(part).check_choice("part", &model.part_names())?;
         }
         let named = model.primitives.iter().filter(|own| part.is_none_or(|part| own.names().any(|name| name == part)));
         Ok(named.fold(Bounds::EMPTY, |all, own| all.union(own.mesh.bounds)).transformed(&actor.world_from_mesh()))
@@ -27,8 +28,8 @@ impl Stage {
             ("rotation", actor.placement.rotation.into()),
             ("scale", actor.placement.scale.into()),
             ("bounds", self.bounds_of(slot, None)?.to_json()),
-            ("parts", Json::List(model.part_names().map(|name| name.as_str().into()).collect())),
-            ("animations", Json::List(model.clips.iter().map(|clip| clip.name.as_str().into()).collect())),
+            ("parts", Json::texts(&model.part_names())),
+            ("animations", Json::texts(&model.clip_names())),
             ("triangles", actor.asset.triangles.into()),
             ("textured", model.primitives.iter().any(|primitive| primitive.material.has("map")).into()),
         ]))
@@ -42,7 +43,7 @@ impl Stage {
             let primitive = &actor.asset.model.primitives[index];
             let Mesh { vertices, indices, .. } = &*primitive.mesh;
             primitives.push(Json::List(vec![
-                Json::List(primitive.names().map(|name| name.as_str().into()).collect()),
+                Json::texts(&names(primitive.names())),
                 primitive.material.get("map").clone(),
                 vertices.as_ptr().addr().into(),
                 size_of_val(&vertices[..]).into(),

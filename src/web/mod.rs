@@ -190,7 +190,7 @@ impl Core {
             "frameObjects" => stage.frame_objects(self.viewport.size.x / self.viewport.size.y),
             "debug" => {
                 if !first.is_null() {
-                    first.check_choice("debug view", &mut DEBUG_VIEWS.into_iter())?;
+                    first.check_choice("debug view", &DEBUG_VIEWS)?;
                 }
                 stage.debug = DEBUG_VIEWS.iter().position(|view| *view == object).map_or(0, |index| index as u32 + 1);
             }

@@ -29,7 +29,7 @@ pub fn pack(model: &Model) -> Packed<'_> {
 pub fn info(imported: &Imported) -> Json {
     let model = &imported.model;
     let mut seen = HashSet::new();
-    let parts: Vec<_> = model.part_names().filter(|name| seen.insert(*name)).collect();
+    let parts: Vec<_> = model.part_names().into_iter().filter(|name| seen.insert(*name)).collect();
     Json::map([
         ("triangles", model.primitives.iter().map(|primitive| primitive.mesh.triangles()).sum::<usize>().into()),
         ("bounds", imported.bounds.to_json()),

@@ -24,7 +24,8 @@ export interface MeshReader {
 
 export async function loadMeshReader(): Promise<MeshReader> {
   const [paint, core] = await Promise.all([loadPaint(), loadCore()]);
-  const { memory } = core as { memory: WebAssembly.Memory };
+  // The build shortens the exports' names.
+  const memory: WebAssembly.Memory = Object.values(core as object).find((item) => item instanceof WebAssembly.Memory);
   return {
     paint,
     piecesOf(session, object, parts) {

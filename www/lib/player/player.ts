@@ -144,7 +144,7 @@ export class Player {
   }
 
   async #mount(source: Source, loading: AbortSignal): Promise<void> {
-    const { mount } = await import("../index.ts");
+    const { mount } = await import("./mount.ts");
     loading.throwIfAborted();
     const props = this.#props;
     const { assets, controls, pixelRatio, quality, wasm, allowOrigin } = props;
