@@ -1,11 +1,11 @@
 // All presets, picking and links in Firefox, whose WGSL compiler and WebGPU are another's work than Chromium's.
 import assert from "node:assert/strict";
-import { existsSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, realpathSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { after, test } from "node:test";
 import puppeteer from "puppeteer-core";
 import { getPresets } from "../../dist/lib/index.js";
-import { firefoxPath } from "../../scripts/lib/browsers.mjs";
+import { chromiumPath, firefoxPath } from "../../scripts/lib/browsers.mjs";
 import { scene as imported } from "../frameworks/project/scene.js";
 import { addAsset, CORNERS, cornersOf, flatScene, quarters } from "./assets.mjs";
 import { RED, probe, still } from "./guest.mjs";
@@ -13,14 +13,15 @@ import { BLANK_PAGE, TIMEOUT, mountView, pixels, reportGpuErrors, root, serve } 
 import { bomb, linkOf, mangled } from "./links.mjs";
 import { square } from "./models.mjs";
 
-// On Linux, Mesa's software driver, where it is installed.
-const DRIVERS = "/usr/share/vulkan/icd.d";
-const lavapipe = existsSync(DRIVERS) && readdirSync(DRIVERS).find((name) => name.startsWith("lvp_icd"));
+// Firefox has no software GPU of its own, so it borrows Chromium's. Mesa's takes thirty times as long over the shaders.
+const folders = [dirname(realpathSync(await chromiumPath())), "/usr/lib/chromium"];
+const driver =
+  process.platform === "linux" && folders.map((at) => join(at, "vk_swiftshader_icd.json")).find(existsSync);
 const browser = await puppeteer.launch({
   browser: "firefox",
   executablePath: firefoxPath(),
   extraPrefsFirefox: { "dom.webgpu.enabled": true, "gfx.webgpu.ignore-blocklist": true },
-  env: { ...process.env, ...(lavapipe && { VK_ICD_FILENAMES: join(DRIVERS, lavapipe) }) },
+  env: { ...process.env, ...(driver && { VK_ICD_FILENAMES: driver }) },
   timeout: TIMEOUT,
   protocolTimeout: TIMEOUT,
 });
