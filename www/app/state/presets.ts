@@ -17,7 +17,7 @@ const GUIDE = new Map([
   ["glass", { subject: "refraction", hint: "Orbit to see the scene bend behind the glass." }],
   ["dissolve", { subject: "dissolve", hint: "The shadow and the outline follow the holes." }],
   ["team-colors", { subject: "teamColor", hint: "One model and one draw, in any number of colours." }],
-  ["outline", { subject: "outline", hint: "Five kinds of outline. Click an object to see its settings." }],
+  ["outline", { subject: "outline", hint: "Several kinds of outline. Click an object to see its settings." }],
   ["shimmer", { subject: "shimmer", hint: "A band of light that says: you can pick this up." }],
   ["treads", { subject: "scroll", hint: "The tracks stand still while their texture scrolls." }],
   ["marker", { subject: "marker", hint: "Click the ground to give a move order." }],
