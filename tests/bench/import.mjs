@@ -6,7 +6,7 @@ import { basename, join } from "node:path";
 import { BLANK_PAGE, launch, mountView, root, serve } from "../browser/harness.mjs";
 import { ball } from "../browser/models.mjs";
 
-const RUNS = 5;
+const RUNS = 3;
 const SIZE = 64;
 
 /** Runs in the page: times `load` and then `draw`, and the longest that either keeps a timer waiting. */
