@@ -78,8 +78,10 @@ impl Json {
 
     /// Three numbers, or one for all three.
     pub fn vec3(&self, default: f32) -> glam::Vec3 {
-        let all = self.float(default);
-        glam::vec3(self.at(0).float(all), self.at(1).float(all), self.at(2).float(all))
+        match self.items() {
+            [x, y, z, ..] => glam::vec3(x.float(default), y.float(default), z.float(default)),
+            _ => glam::Vec3::splat(self.float(default)),
+        }
     }
 
     /// Applies a merge patch and returns the patch that undoes it.

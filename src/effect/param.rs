@@ -127,6 +127,11 @@ impl Param {
 impl Json {
     /// Three numbers.
     pub fn point(&self) -> Result<Vec3> {
+        // Every moved object comes through here, and only a fault needs a `Param` to word it.
+        let is_sound = |item: &Json| item.number().is_some_and(|number| number.abs() <= LARGEST);
+        if self.items().len() == 3 && self.items().iter().all(is_sound) {
+            return Ok(self.vec3(0.0));
+        }
         let list = if self.number().is_some() { &Json::Null } else { self };
         Param::of(Type::Vec3).check(list).map(|()| self.vec3(0.0))
     }

@@ -160,7 +160,8 @@ impl Actor {
         let (before, after) = (self.transform, placement.transform());
         let [from, to] = [before, after].map(|transform| transform.z_axis.normalize_or_zero());
         let forward = (after.translation - before.translation).dot((from + to).normalize_or_zero());
-        let turn = from.cross(to).dot(after.y_axis.normalize_or_zero()).atan2(from.dot(to));
+        let turn =
+            if from == to { 0.0 } else { from.cross(to).dot(after.y_axis.normalize_or_zero()).atan2(from.dot(to)) };
         self.travel = [self.travel[0] + f64::from(forward), self.travel[1] + f64::from(turn)];
         self.drifted |= self.travel != [0.0; 2];
         (self.placement, self.transform) = (placement, after);
