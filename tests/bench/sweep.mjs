@@ -40,11 +40,23 @@ async function elapsed(work, times = 1) {
 async function frames(name, source, { size = [width, height], edit } = {}) {
   const canvas = new Canvas(...size);
   const view = await open(canvas, source);
-  let count = 0;
+  const edits = [];
+  const draw = () => {
+    const start = performance.now();
+    edit?.(view, edits.length);
+    edits.push(performance.now() - start);
+    view.step(1 / 60);
+  };
   // Edits run a while first, as they would in a game, until the engine has optimised their code.
   const rounds = effort.rounds * (edit && !values.small ? 3 : 1);
-  const { frame, cpu } = await time(canvas, () => (edit?.(view, count++), view.step(1 / 60)), { ...effort, rounds });
-  row(name, ms(frame), ms(cpu), view.stats.draws, mb(view.stats.gpuBytes));
+  const { frame, cpu } = await time(canvas, draw, { ...effort, rounds });
+  row(
+    name,
+    ms(frame),
+    edit ? `${ms(cpu)}, \`update\` ${ms(median(edits))}` : ms(cpu),
+    view.stats.draws,
+    mb(view.stats.gpuBytes),
+  );
   if (values.pictures) await canvas.save(`${values.pictures}/${name.replaceAll(/\W+/g, "-")}.png`);
   view.dispose();
 }
