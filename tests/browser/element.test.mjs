@@ -65,6 +65,11 @@ test("without WebGPU: the poster, an explanation, and no wasm", async (t) => {
   const { page, requests, yard } = await open(t, body, { session: withoutGpu });
   await page.getByRole("status").getByText("WebGPU").waitFor();
   assert.deepEqual(await middle(yard), GREEN);
+  await page.goto(new URL("/site/embed.html#preset=meadow", page.url()).href);
+  await page.getByRole("status").getByText("WebGPU").waitFor();
+  await page.evaluate(() =>
+    until(() => document.querySelector("shader-yard").shadowRoot.querySelector("img").naturalWidth),
+  );
   assert.ok(!requests.some((path) => path.endsWith(".wasm")));
 });
 

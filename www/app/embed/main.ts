@@ -1,6 +1,7 @@
 // The iframe page: embed.html?alt=TEXT&paused#scene=…  A link is a stranger's, so the visitor is asked first.
 import { consentNeeded, decodeLink } from "shaderyard";
 import "shaderyard/element";
+import { thumbnailOf } from "../thumbnails/index.ts";
 
 const yard = document.querySelector("shader-yard")!;
 const dialog = document.querySelector<HTMLElement>("#consent")!;
@@ -35,6 +36,7 @@ async function show(link: string): Promise<void> {
 
 const query = new URLSearchParams(location.search);
 yard.alt = query.get("alt");
+yard.poster = thumbnailOf(new URLSearchParams(location.hash.slice(1)).get("preset") ?? "") ?? null;
 yard.paused = query.has("paused");
 document.querySelector<HTMLAnchorElement>("#open")!.href = `./${location.hash}`;
 addEventListener("hashchange", () => location.reload());

@@ -7,7 +7,7 @@ import { freeName } from "../state/json.ts";
 import { deleteScene, listScenes, readScene, type SceneEntry, writeScene } from "../state/library.ts";
 import { notify, report } from "../state/notices.ts";
 import { openKept, openScene } from "../state/open.ts";
-import { thumbnailOf } from "../state/presets.ts";
+import { thumbnailOf } from "../thumbnails/index.ts";
 import { duplicateScene, flush, identity, renameScene } from "../state/session.ts";
 import { closeDialog } from "./dialogs.ts";
 

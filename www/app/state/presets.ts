@@ -36,14 +36,6 @@ export const presetHint = (name?: string): string =>
 
 export const presetSubject = (name?: string): string | undefined => GUIDE.get(name ?? "")?.subject;
 
-const thumbnails = import.meta.glob<string>("../thumbnails/*.webp", {
-  eager: true,
-  query: "?url&no-inline",
-  import: "default",
-});
-
-export const thumbnailOf = (name?: string): string | undefined => thumbnails[`../thumbnails/${name}.webp`];
-
 export async function loadPresetNames(): Promise<void> {
   presetNames.value = Object.keys(await getPresets());
 }
