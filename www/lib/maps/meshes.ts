@@ -25,7 +25,7 @@ export interface MeshReader {
 export async function loadMeshReader(): Promise<MeshReader> {
   const [paint, core] = await Promise.all([loadPaint(), loadCore()]);
   // The build shortens the exports' names.
-  const memory: WebAssembly.Memory = Object.values(core as object).find((item) => item instanceof WebAssembly.Memory);
+  const memory = Object.values(core as object).find((item) => item instanceof WebAssembly.Memory)!;
   return {
     paint,
     piecesOf(session, object, parts) {
