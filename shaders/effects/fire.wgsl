@@ -1,7 +1,8 @@
 //! Fire
 //!
 //! A soft teardrop whose coordinates are torn by rising noise, then coloured by heat and added to the picture. It fades
-//! as it nears other surfaces, so no edge shows where it meets the logs. Put it on a `quad`.
+//! as it nears other surfaces, so no edge shows where it meets the logs. A `quad` holds one flame, and any other
+//! model burns all over.
 //! @layer blend
 
 struct Params {
@@ -44,12 +45,15 @@ fn vertex(v: ptr<function, Vertex>, p: Params) {
 }
 
 fn surface(s: ptr<function, Surface>, p: Params) {
-    let uv = fract(s.uv);
+    // A card holds one flame. Any other mesh burns all over, whatever its UVs: hottest where it faces the eye.
+    let is_card = mesh[0].x <= 6;
+    let uv = select(vec2f(0.5 + 0.3 * dot(s.normal, frame.right), 0.55), fract(s.uv), is_card);
     let x = uv.x * 2.0 - 1.0;
     let y = 1.0 - uv.y;
     // Each fire of several gets its own part of the noise, which stretches with height as the gas speeds up.
     let origin = to_world(vec3f(0));
-    let q = vec2f(uv.x, -0.9 * sqrt(y + 0.15)) * p.scale + (origin.xz + origin.y) * 7.3;
+    let on_card = vec2f(uv.x, -0.9 * sqrt(y + 0.15));
+    let q = select(vec2f(dot(s.position, frame.right), -0.5 * dot(s.position, frame.up)), on_card, is_card) * p.scale + (origin.xz + origin.y) * 7.3;
     let rise = vec2f(0, wrap(p.speed, 1.0 / 64.0) * 64.0);
     let sway = noise(q * 0.6 + rise * 2.0, 64) - 0.5;
     let curl = noise(q * vec2f(1.3, 2.0) + rise * 5.0 + sway, 64) - 0.5;

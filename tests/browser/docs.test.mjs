@@ -40,6 +40,24 @@ test("the example of a model and an image", async (t) => {
   assert.equal(scene.objects.hero.animation, "Step");
 });
 
+test("the example of a painted map", async (t) => {
+  const objects = { pond: { model: "plane", scale: 10 }, rock: { model: "box" } };
+  const scene = { camera: { pitch: 89, distance: 5 }, objects };
+  const before = `canvas.style.cssText = "width: 128px; height: 128px";
+    const view = await shaderyard.mount(canvas, { scene: ${JSON.stringify(scene)} });`;
+  const { current } = (await run(t, "docs/painting.md", before)).maps;
+  assert.ok(current.obstacles && current.strokes[1]);
+});
+
+test("the embedding guide's tag, and its script", async (t) => {
+  const [tag] = blocks("docs/embedding.md", "html");
+  const html = `${tag.replace("shaderyard/dist", "").replace("meadow", "treads")}
+    <script type="module">${blocks("docs/embedding.md", "js")[0]}</script>`;
+  const options = { routes: { "/guide.html": html }, viewport: { width: 120, height: 90 }, reducedMotion: "reduce" };
+  const page = await browser.open(t, { path: "/guide.html", ...options });
+  await page.waitForFunction(() => document.querySelector("shader-yard").view?.selection[0] === "tank");
+});
+
 test("the documents that the pages print load without a warning", async (t) => {
   const page = await browser.open(t);
   const [scene] = blocks("docs/scene-format.md", "json").map((text) => JSON.parse(text));
