@@ -41,6 +41,25 @@ function filesByUrl() {
   };
 }
 
+/**
+ * Gives each entry and preset its own copy of the small modules that they share. A page uses only one of them, and
+ * saves a request and the bytes of a separate file.
+ * @returns {import("rolldown").Plugin}
+ */
+function privateCopies() {
+  const shared = /[\\/](player[\\/](player|chrome|merge-patch)|presets[\\/]prop)\.ts$/;
+  return {
+    name: "private-copies",
+    resolveId(specifier, importer) {
+      if (!importer || !specifier.startsWith(".")) return null;
+      const [importerPath, owner = basename(importerPath)] = importer.split("?copy=");
+      const path = resolve(dirname(importerPath), specifier);
+      return shared.test(path) ? `${path}?copy=${owner}` : null;
+    },
+    load: (id) => (id.includes("?copy=") ? { code: readFileSync(id.split("?")[0], "utf8"), moduleType: "ts" } : null),
+  };
+}
+
 /** @param {string} input */
 async function bundleWorker(input) {
   const output = { minify: true, codeSplitting: false };
@@ -55,7 +74,7 @@ export async function buildLib({ quick }) {
   await rolldown({
     input,
     external: [/^react($|\/)/],
-    plugins: [filesByUrl()],
+    plugins: [filesByUrl(), privateCopies()],
     transform: { target: "es2022" },
     // An entry's "use client" is kept; only one inside a chunk would be lost.
     onLog: (level, log, handle) => log.code === "MODULE_LEVEL_DIRECTIVE" || handle(level, log),

@@ -8,6 +8,19 @@ import { output, root, run, say } from "./shell.mjs";
 
 const generated = join(root, "www/lib/generated");
 
+/** What the core's glue carries for other programs and older browsers. A pattern that stops matching costs only bytes. */
+const UNUSED_GLUE = [
+  // The list of texture formats ends with the compressed ones, which the renderer never names.
+  /, "bc1-rgba-unorm"[^\]]*/,
+  /^ *console\.warn\(.*$/gm,
+  /^if \(Symbol\.dispose\).*$/gm,
+  // Every browser with WebGPU has these two.
+  /^if \(!\('encodeInto' in cachedTextEncoder\)\) \{[^]*?^\}/m,
+  /\(typeof FinalizationRegistry === 'undefined'\)\s+\? .*\s+: /g,
+  // runtime.ts always says where the wasm is.
+  /^ {4}if \(module_or_path === undefined\) \{[^]*?^ {4}\}/m,
+];
+
 /** The core, and the modules that it loads on demand. */
 export const wasmTargets = [
   "core",
@@ -87,8 +100,9 @@ function shrink(wasm, glue) {
   const { imports, exports } = JSON.parse(output("wasm-opt", [wasm, ...passes, minify, "--output", wasm]));
   const names = new Map([...imports.map((entry) => entry.slice(1)), ...exports, ["./core_bg.js", "a"]]);
   const mentions = /(?<=^ +)__wb\w+(?=: )|(?<=\bwasm\.)\w+|\.\/core_bg\.js/gm;
+  const renamed = readFileSync(glue, "utf8").replace(mentions, (name) => names.get(name) ?? name);
   writeFileSync(
     glue,
-    readFileSync(glue, "utf8").replace(mentions, (name) => names.get(name) ?? name),
+    UNUSED_GLUE.reduce((source, pattern) => source.replace(pattern, ""), renamed),
   );
 }
