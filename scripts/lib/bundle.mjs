@@ -1,5 +1,5 @@
 // www/lib to dist/lib (the package), and www/app to dist/site (the playground and the iframe page).
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { build as rolldown } from "rolldown";
 import { root, run, say } from "./shell.mjs";
@@ -108,10 +108,14 @@ export async function buildSite({ quick }) {
       target: "es2022",
       minify: !quick,
       reportCompressedSize: false,
+      license: { fileName: "licences.md" },
       modulePreload: { polyfill: false },
       rolldownOptions: { input, external: Object.keys(paths), output: { paths } },
     },
   });
+  // Vite lists only the packages that give it JavaScript.
+  const typeface = readFileSync(join(root, "node_modules/@fontsource-variable/bricolage-grotesque/LICENSE"), "utf8");
+  appendFileSync(join(site, "licences.md"), `\n## Bricolage Grotesque\n\n${typeface}`);
   cpSync(lib, join(site, "lib"), { recursive: true, filter: (path) => basename(path) !== "types" });
   // A static host lists no folders, and the playground's .zip export copies these files.
   const files = readdirSync(join(site, "lib")).map((name) => `lib/${name}`);

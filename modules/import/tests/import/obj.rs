@@ -48,7 +48,7 @@ fn objects_materials_and_maps_load() {
     let imported = load(HOUSE, &files).unwrap();
     assert_sound(&imported.model);
     assert_bounds(imported.bounds, [0.0; 3], [1.0, 2.0, 0.0]);
-    assert_eq!(imported.model.part_names().collect::<Vec<_>>(), ["Old brick", "Wall", "Glass", "Roof"]);
+    assert_eq!(imported.model.part_names(), ["Old brick", "Wall", "Glass", "Roof"]);
     let [wall, roof] = &imported.model.primitives[..] else { panic!() };
     assert_eq!((wall.mesh.triangles(), wall.mesh.flat, roof.mesh.triangles(), roof.mesh.flat), (2, false, 1, true));
     assert_eq!(wall.mesh.vertices[1].uv.to_array(), [2.0, 0.5]);
