@@ -8,8 +8,8 @@ const SCRIPTS = ["frames", "sweep", "grass", "pages", "import"];
 const args = process.argv.slice(2);
 const script = SCRIPTS.includes(args[0]) ? args.shift() : "frames";
 
-if (!existsSync(join(root, "tests/bench/node_modules/webgpu"))) {
-  say("Installing Dawn, Chrome's WebGPU, for Node");
+if (!existsSync(join(root, "tests/bench/node_modules/three"))) {
+  say("Installing three.js, and Dawn, which is Chrome's WebGPU, for Node");
   run("npm", ["ci", "--prefix", "tests/bench", "--ignore-scripts", "--no-audit", "--no-fund"]);
 }
 // Without a GPU driver, Dawn can use the software one that comes with Chromium.
