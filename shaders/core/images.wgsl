@@ -90,13 +90,17 @@ fn image_noise(uv: vec2f) -> vec4f {
 }
 
 // Waves with whole numbers of crests a tile, each turned by the golden angle, peaked like wind ripples.
-fn ripple_height(uv: vec2f) -> f32 {
-    let p = wobbled(uv, 5, 0.07);
-    var height = 0.0;
+// Gives the four heights beside a texel at once, as they share most of the work.
+fn ripple_heights(uv: vec2f) -> vec4f {
+    var places: mat4x2f;
+    for (var side = 0; side < 4; side++) {
+        places[side] = wobbled(beside(uv, side), 5, 0.07);
+    }
+    var height = vec4f(0);
     for (var wave = 0; wave < 44; wave++) {
         let n = f32(wave);
         let crests = round(vec2f(cos(n * 2.4), sin(n * 2.4)) * 3.0 * exp2(n * 0.1));
-        height += (exp(sin(TAU * (dot(p, crests) + random(vec2i(wave, 7)).x))) - 1.27) / pow(length(crests), 1.15);
+        height += (exp(sin(TAU * (crests * places + random(vec2i(wave, 7)).x))) - 1.27) / pow(length(crests), 1.15);
     }
     return 0.5 + height * 0.19;
 }
@@ -105,7 +109,7 @@ fn ripple_height(uv: vec2f) -> f32 {
 fn image_water(uv: vec2f) -> vec4f {
     let nearest = cells(wobbled(wobbled(uv, 4, 0.16), 12, 0.04) * 6.0, 6);
     let lace = exp((nearest.x - nearest.y) * 7.0) * fbm(uv * 4.0, 4);
-    return grey_texel(0.55 + 0.36 * ripple_height(uv) + 0.36 * lace);
+    return grey_texel(0.55 + dot(ripple_heights(uv), vec4f(0.09)) + 0.36 * lace);
 }
 
 // Bright walls round dark, rounded cells.
@@ -117,10 +121,7 @@ fn net_of(uv: vec2f, period: i32) -> f32 {
 /// A derivative map of water: slopes in alpha and green, height in blue, and a net for foam and caustics in red.
 /// @alpha
 fn image_ripples(uv: vec2f) -> vec4f {
-    var heights: vec4f;
-    for (var side = 0; side < 4; side++) {
-        heights[side] = ripple_height(beside(uv, side));
-    }
+    let heights = ripple_heights(uv);
     let slope = 0.5 + slope_of(heights) * 0.025;
     let p = wobbled(wobbled(uv, 7, 0.09), 23, 0.022);
     let grain = fbm(uv * 9.0, 9) * 0.5 + noise(uv * 120.0, 120) * 0.12 - 0.29;
