@@ -39,6 +39,8 @@ async function withShaderyard(page) {
   };
   await mountView(page, { scene, width: SIZE, height: SIZE });
   return page.evaluate(async () => {
+    // Out of the page, as the peer's is: to composite a canvas, the browser holds the main thread for a software GPU.
+    window.view.canvas.remove();
     await window.device.queue.onSubmittedWorkDone();
     return window.measure(
       () => window.view.addAsset("model", "/model.glb"),
@@ -52,8 +54,6 @@ function withThree(page) {
     const three = await import("three");
     const renderer = await new three.WebGPURenderer({ antialias: true }).init();
     renderer.setSize(size, size);
-    // In the page, as the other is: compositing waits for a software GPU, and holds the main thread meanwhile.
-    document.body.append(renderer.domElement);
     const [scene, camera] = [new three.Scene(), new three.PerspectiveCamera(45)];
     const box = new three.Mesh(new three.BoxGeometry(), new three.MeshStandardMaterial());
     camera.position.z = 2;
@@ -85,7 +85,7 @@ const peer = await serve(join(root, "tests/bench/node_modules/three"), {
   headers: { "Access-Control-Allow-Origin": "*" },
 });
 const imports = { three: `${peer.url}/build/three.webgpu.js`, "addons/": `${peer.url}/examples/jsm/` };
-const peerPage = `<!doctype html><body><script type="importmap">${JSON.stringify({ imports })}</script>
+const peerPage = `<!doctype html><script type="importmap">${JSON.stringify({ imports })}</script>
 <script>window.addons = "${imports["addons/"]}"</script>`;
 const browser = await launch();
 const rows = [];

@@ -81,6 +81,25 @@ const script = `import "/lib/element.js";
 const steps = await cold({ routes: { "/": page(tag, script) } }, result);
 ["first frame of `outline`", "first hover", "a later pick"].forEach((step, at) => row("Element", step, ms(steps[at])));
 
+const moving = `import { mount } from "/lib/index.js";
+  const view = await mount(new OffscreenCanvas(64, 64), { scene: ${JSON.stringify(scenes.crowd({ count: 1000 }))} });
+  view.pause();
+  const times = [];
+  for (let frame = 0; frame < 12; frame++) {
+    const place = (i) => ["u" + i, { position: [i % 32, Math.sin(frame + i), i / 32] }];
+    const patch = { objects: Object.fromEntries(Array.from({ length: 1000 }, (_, i) => place(i))) };
+    // One frame to thirty updates, as a software GPU would take the cores.
+    const start = performance.now();
+    for (let round = 0; round < 30; round++) view.update(patch);
+    const updated = performance.now();
+    view.step();
+    times.push([(updated - start) / 30, performance.now() - updated]);
+    await drawn();
+  }
+  window.result = [0, 1].map((at) => times.map((time) => time[at]).sort((a, b) => a - b)[6]);`;
+const [update, frame] = await cold({ routes: { "/": page("", moving) } }, result);
+row("API", "move 1,000 objects: `update`, then the frame's CPU", `${update.toFixed(1)} + ${frame.toFixed(1)} ms`);
+
 for (const count of [100, 10_000]) {
   const path = `/site/${linkTo(scenes.crowd({ count }))}`;
   const [opened, slid] = await cold({ path, viewport: { width: 900, height: 600 } }, async (page) => {
