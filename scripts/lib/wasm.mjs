@@ -14,10 +14,14 @@ const UNUSED_GLUE = [
   /, "bc1-rgba-unorm"[^\]]*/,
   /^ *console\.warn\(.*$/gm,
   /^if \(Symbol\.dispose\).*$/gm,
-  // Every browser with WebGPU has these two.
+  // A response of any other type has failed by then.
+  /const validResponse = .*\s+(?=if \()|(?<=if \()validResponse && /g,
+  // Every browser with WebGPU has these.
+  /typeof (Request|Response|URL) === 'function' && |if \(typeof WebAssembly\.instantiateStreaming === 'function'\) /g,
   /^if \(!\('encodeInto' in cachedTextEncoder\)\) \{[^]*?^\}/m,
   /\(typeof FinalizationRegistry === 'undefined'\)\s+\? .*\s+: /g,
-  // runtime.ts always says where the wasm is.
+  // runtime.ts loads the wasm once, and always says where it is.
+  /(?<=^async function __wbg_init)\([^]*?^async function __wbg_init_once/m,
   /^ {4}if \(module_or_path === undefined\) \{[^]*?^ {4}\}/m,
 ];
 

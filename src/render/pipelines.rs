@@ -13,6 +13,8 @@ use web_sys::{
 
 /// Live editing makes a shader for each keystroke. Past this many, those out of use are dropped.
 const SHADERS_KEPT: usize = 96;
+/// The renderer's own shaders, which nothing holds between frames, have names for keys. A stack's key is longer.
+const LONGEST_NAME: usize = 16;
 
 /// The bytes of a `Slot::Uniform` that one offset shows.
 pub const UNIFORM_WINDOW: usize = 512;
@@ -181,7 +183,7 @@ impl Pipelines {
             return shader.clone();
         }
         if shaders.len() > SHADERS_KEPT {
-            shaders.retain(|shader| Rc::strong_count(shader) > 1);
+            shaders.retain(|shader| Rc::strong_count(shader) > 1 || shader.key.len() <= LONGEST_NAME);
         }
         let shader = Rc::new(Shader {
             key: key.into(),

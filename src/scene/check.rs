@@ -27,9 +27,9 @@ const OBJECT_KEYS: &[&str] = &[
     "parts",
 ];
 
-/// A link full of faults should not take a minute to say so.
-const MOST_WARNINGS: usize = 100;
-const MOST_CUSTOM_EFFECTS: usize = 256;
+/// A link with more faults is refused, rather than take a minute to list them.
+const MOST_WARNINGS: usize = 1000;
+pub(super) const MOST_CUSTOM_EFFECTS: usize = 256;
 
 pub(super) struct Checker<'a> {
     pub scene: &'a Scene,
@@ -61,7 +61,9 @@ impl Checker<'_> {
             match check(self, key, value) {
                 Ok(()) => {}
                 Err(error) if value.is_null() && !error.misnamed => {}
-                Err(error) if self.mode == Mode::Link && error.code != "limit" => {
+                Err(error)
+                    if self.mode == Mode::Link && error.code != "limit" && self.warnings.len() < MOST_WARNINGS =>
+                {
                     self.warn(*error);
                     *value = Json::Null;
                 }
@@ -75,10 +77,8 @@ impl Checker<'_> {
     }
 
     fn warn(&mut self, mut error: Error) {
-        if self.warnings.len() < MOST_WARNINGS {
-            error.message += " It was left out.";
-            self.warnings.push(error);
-        }
+        error.message += " It was left out.";
+        self.warnings.push(error);
     }
 
     pub fn document(&mut self, patch: &mut Json) -> Result {

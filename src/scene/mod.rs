@@ -173,7 +173,8 @@ impl Scene {
         }
         custom.retain(|effect| !cleared && !changes.has(&effect.id));
         for (id, source) in changes.entries() {
-            if let Some(source) = source.text() {
+            // One past the limit is enough to be refused.
+            if let Some(source) = source.text().filter(|_| custom.len() <= check::MOST_CUSTOM_EFFECTS) {
                 let place = custom.partition_point(|effect| effect.id < *id);
                 custom
                     .insert(place, CustomEffect { id: id.clone(), effect: Effect::parse_custom(source).map(Rc::new) });

@@ -109,6 +109,7 @@ impl Stage {
             shown: Vec::new(),
             entries: Vec::new(),
             uses_custom: false,
+            primitive: 0,
         };
         let loaded = dresser.model(object.get("model").text().unwrap_or_default(), "model");
         let is_placeholder = loaded.is_none();
@@ -138,6 +139,7 @@ impl Stage {
             if let Some(Plan { outfit, piece, density, .. }) = &mut plan {
                 let mesh = &outfit.look.mesh;
                 actor.cost.triangles += (mesh.triangles() - primitive.mesh.triangles()) as f64;
+                actor.cost.bytes += (outfit.record.len() * 4).saturating_sub(record::TYPICAL_BYTES) as f64;
                 if *density > 0.0 {
                     let known = old.pieces.get(index).and_then(|old| old.as_ref()?.area).filter(|_| same_size);
                     let area = *piece.area.insert(known.unwrap_or_else(|| mesh.area(scale)));

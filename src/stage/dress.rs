@@ -9,7 +9,7 @@ use crate::frame::{Image, Listed, Look, record};
 use crate::json::Json;
 use crate::model::Primitive;
 use crate::scene::{Scene, When};
-use crate::text::concat;
+use crate::text::{concat, digits};
 use std::rc::Rc;
 
 /// The default limit of 16, less the shadow map and the grabbed colour and depth.
@@ -47,6 +47,8 @@ pub struct Dresser<'a> {
     pub shown: Vec<(String, Resource)>,
     pub entries: Vec<Rc<Entry>>,
     pub uses_custom: bool,
+    /// The one being dressed.
+    pub primitive: usize,
 }
 
 impl Dresser<'_> {
@@ -58,8 +60,8 @@ impl Dresser<'_> {
         let resource = entry.value.borrow().clone().or_else(before);
         if !self.entries.iter().any(|held| Rc::ptr_eq(held, &entry)) {
             self.entries.push(entry);
-            self.shown.extend(resource.clone().map(|resource| (slot, resource)));
         }
+        self.shown.extend(resource.clone().map(|resource| (slot, resource)));
         resource
     }
 
@@ -87,7 +89,11 @@ impl Dresser<'_> {
         }
         for param in effect.images() {
             let source = values.value(param).text().filter(|source| *source != "none");
-            let image = source.and_then(|source| self.image(source, asset, &[id, ".", &param.name]));
+            // The model's own image stands in for one that is missing or on its way.
+            let (mut image, slot) = (None, [&digits(self.primitive), id, ".", &param.name]);
+            for source in source.iter().copied().chain(source.and(values.inherited.get(&param.name).text())) {
+                image = image.or_else(|| self.image(source, asset, &slot));
+            }
             outfit.images_named += usize::from(source.is_some());
             outfit.look.stack.images.push(ImageState {
                 present: image.is_some(),
@@ -134,6 +140,7 @@ impl Dresser<'_> {
     pub fn plan(&mut self, actor: &Actor, index: usize, bounds: crate::model::Bounds) -> Result<Option<Plan>> {
         let (asset, object) = (&*actor.asset, self.object);
         let primitive = &asset.model.primitives[index];
+        self.primitive = index;
         let (merged, overrides) = with_parts(object, primitive);
         let settings = merged.or(object);
         if !settings.get("visible").flag(true) || primitive.mesh.indices.is_empty() {

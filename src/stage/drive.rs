@@ -28,8 +28,10 @@ impl Stage {
     /// The pieces that can be driven on: land, and what has grass or a marker; failing those, all that cannot drive.
     fn find_grounds(&self) -> Vec<(usize, usize)> {
         let (mut grounds, mut others) = (Vec::new(), Vec::new());
-        for (slot, object) in self.scene.objects.iter().filter(|entry| entry.1.json.get("driveSpeed").float(0.0) == 0.0)
-        {
+        for (slot, object) in self.scene.objects.iter() {
+            if self.speed(slot, 0.0) > 0.0 || self.is_driving(slot) {
+                continue;
+            }
             let is_land = LANDS.contains(&object.json.get("model").text().unwrap_or_default());
             for (index, piece) in self.actors[slot].pieces() {
                 if self.batches[piece.batch].look.layer == Layer::Opaque {
@@ -44,7 +46,7 @@ impl Stage {
     pub fn height_at(&mut self, spot: Vec2) -> Option<f32> {
         let grounds = self.grounds.take().unwrap_or_else(|| self.find_grounds());
         let mut highest = f32::NEG_INFINITY;
-        for &(slot, index) in grounds.iter().filter(|ground| self.drives.iter().all(|drive| drive.slot != ground.0)) {
+        for &(slot, index) in &grounds {
             let actor = &self.actors[slot];
             let mesh = &actor.asset.model.primitives[index].mesh;
             let probe = actor.asset.facts[index].probe.get_or_init(|| Probe::new(mesh));
@@ -59,7 +61,7 @@ impl Stage {
         let slot = self.scene.find(object)?;
         match goal {
             Some(goal) => self.send(slot, goal.xz()),
-            None if self.drives.iter().any(|drive| drive.slot == slot) => self.park(slot),
+            None if self.is_driving(slot) => self.park(slot),
             None => {}
         }
         Ok(())
@@ -70,6 +72,11 @@ impl Stage {
         let yaw = self.drives.iter().find(|drive| drive.slot == slot).map_or(front.x.atan2(front.z), |drive| drive.yaw);
         self.drives.retain(|drive| drive.slot != slot);
         self.drives.push(Drive { slot, goal, yaw });
+        self.grounds = None;
+    }
+
+    fn is_driving(&self, slot: usize) -> bool {
+        self.drives.iter().any(|drive| drive.slot == slot)
     }
 
     /// The first goes to the point, and the others to a sunflower spiral round it, so that they do not pile up.

@@ -204,8 +204,7 @@ impl Stage {
     /// Moves the clock on by `seconds`, and the camera by `real_seconds`. While `paused`, easing takes no time.
     pub fn advance(&mut self, seconds: f64, real_seconds: f32, paused: bool) -> Result {
         check_time(seconds)?;
-        check_time(self.time + seconds)?;
-        self.time += seconds;
+        self.time = (self.time + seconds).min(LATEST_TIME);
         if seconds > 0.0 {
             self.drive(seconds as f32);
         }
@@ -223,7 +222,7 @@ impl Stage {
         self.fields.forget_trails();
         self.markers.retain(|marker| marker.beacon);
         self.drives.clear();
-        (self.markers_changed, self.rewinding) = (true, true);
+        (self.grounds, self.markers_changed, self.rewinding) = (None, true, true);
         let result = self.rebuild(&self.slots_where(&|actor| actor.drifted));
         self.rewinding = false;
         self.ease_all(1.0);

@@ -179,7 +179,6 @@ impl Core {
             "hovered" => return Ok(stage.describe_hit(stage.hovered)),
             "selection" => return Ok(stage.selected_names()),
             "pace" => return Ok(stage.quality.pace(first.float(0.0), second.float(0.0)).into()),
-            "find" => drop(stage.scene.find(object)?),
             "hover" => return Ok(stage.hover(hit(stage)?).into()),
             "click" => stage.click(hit(stage)?, second.flag(false)),
             "select" => stage.select(first)?,

@@ -88,6 +88,8 @@ test("a fault names the author's line, while the last good version and its value
     [tint().replace("s: ptr<function, Surface>", "s: Surface").replace("s.albedo =", "_ ="), 6, /'surface'/],
     [tint(undefined, "\n    size: f64,"), 5, /Unknown type/],
     [tint(undefined, " map: Image,") + vertex, 9, /vertex/],
+    // This box has no colour map, but the next object to wear the effect may.
+    [tint() + vertex.replace("sample_map(", "base_at(Surface(), "), 9, /vertex/],
     // Sound WGSL that only the pipeline refuses: that texture cannot be filtered.
     [tint("s.albedo = textureSample(grabbed_depth, smooth_sampler, s.uv).rgb;"), undefined, /GPU cannot run/],
   ];

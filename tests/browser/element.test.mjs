@@ -73,6 +73,18 @@ test("without WebGPU: the poster, an explanation, and no wasm", async (t) => {
   assert.ok(!requests.some((path) => path.endsWith(".wasm")));
 });
 
+test("an insecure page and a browser that lacks WebGPU are each named as the cause", async (t) => {
+  const causes = {
+    "secure page": () => Object.defineProperty(window, "isSecureContext", { value: false }),
+    "has no WebGPU": () => delete Navigator.prototype.gpu,
+  };
+  for (const [cause, init] of Object.entries(causes)) {
+    const { page } = await open(t, `<shader-yard preset="flow"></shader-yard>`, { init });
+    await page.getByRole("status").getByText(cause).waitFor();
+    assert.equal(await page.evaluate(() => window.yard.view ?? null), null);
+  }
+});
+
 test("a policy without wasm-unsafe-eval is named as the cause", async (t) => {
   const strict = (_, response) =>
     response

@@ -7,6 +7,7 @@ import { PNG } from "pngjs";
 import { addAsset, CORNERS, cornersOf, flatScene, KTX2, png, quarters, said } from "./assets.mjs";
 import { difference, mountView, pixels, useBrowser } from "./harness.mjs";
 import { square } from "./models.mjs";
+import { assertNear, call, headOn, image } from "./studio.mjs";
 
 const browser = useBrowser();
 const corpus = process.env.SHADERYARD_CORPUS;
@@ -163,3 +164,44 @@ if (corpus) {
     }
   });
 }
+
+test("a normal map leans along u and up the image, however the mesh is turned or mirrored", async (t) => {
+  const page = await browser.open(t);
+  const sun = { azimuth: 60, elevation: 0, shadows: false };
+  await mountView(page, { width: 32, height: 32, scene: { ...headOn({ quad: { model: "quad" } }), sun } });
+  const light = async (texel, placement) => {
+    const material = { color: "#888", roughness: 1, normalMap: image(2, () => texel).url };
+    await call(page, "update", { objects: { quad: { rotation: null, scale: null, ...placement, material } } });
+    await call(page, "ready");
+    return (await pixels(page)).at(16, 16)[1];
+  };
+  const [level, alongU, upward] = [
+    [128, 128, 255],
+    [204, 128, 230],
+    [128, 204, 230],
+  ];
+  // The sun is to the right.
+  const [plain, lit] = [await light(level), await light(alongU)];
+  assert.ok(lit > plain + 10, `${lit} against ${plain}`);
+  assertNear(await light(upward, { rotation: [0, 0, -90] }), lit, 3);
+  assertNear(await light(upward, { rotation: [0, 0, 90], scale: [1, -1, 1] }), lit, 3);
+  assert.ok((await light(alongU, { rotation: [0, 0, 180] })) < plain - 10);
+  assert.ok((await light(alongU, { scale: [-1, 1, 1] })) < plain - 10);
+});
+
+test("allowOrigin is asked for any scene's outside files, before they are requested", async (t) => {
+  const server = await browser.server();
+  // The same test server under its other name is another origin.
+  const origin = server.url.replace("127.0.0.1", "localhost");
+  const page = await browser.open(t);
+  const outside = flatScene({ model: "quad", material: { map: `${origin}/declined.png` } });
+  const asked = await page.evaluate(async (scene) => {
+    const asked = [];
+    const allowOrigin = (origin) => !asked.push(origin);
+    const canvas = document.createElement("canvas");
+    await window.shaderyard.mount(canvas, { scene, allowOrigin }).catch((error) => asked.push(error.code));
+    return asked;
+  }, outside);
+  assert.deepEqual(asked, [origin, "asset"]);
+  assert.ok(!server.requests.includes("/declined.png"));
+});

@@ -102,6 +102,29 @@ fn a_link_keeps_what_it_can_and_warns_of_the_rest() {
 }
 
 #[test]
+fn a_link_with_over_a_thousand_faults_is_refused() {
+    let faulty = |count| to_json(&json!({ "objects": crowd(count, |_| json!({ "model": "box", "sparkle": 1 })) }));
+    assert_eq!(Stage::load(faulty(1000), Mode::Link, 0.0).unwrap().events().len(), 1000);
+    assert!(Stage::load(faulty(1001), Mode::Link, 0.0).is_err_and(|error| error.message.contains("sparkle")));
+}
+
+#[test]
+fn a_models_own_image_shows_until_its_replacement_arrives() {
+    let mut stage = load(tank(json!({ "model": "tank" })));
+    let images = |stage: &Stage| -> usize {
+        stage.batches.iter().map(|(_, batch)| batch.count() * batch.look.images.len()).sum()
+    };
+    let own = images(&stage);
+    assert!(own > 0);
+    let mut waiting = load(tank(json!({ "model": "tank", "material": { "map": "asset:late" } })));
+    assert_eq!(images(&waiting), own);
+    for stage in [&mut stage, &mut waiting] {
+        stage.patch(tank(json!({ "material": { "map": "none" } })));
+        assert!(images(stage) < own);
+    }
+}
+
+#[test]
 fn a_part_that_the_model_lacks_is_a_warning() {
     let cases = [
         json!({ "parts": { "turet": { "visible": false } } }),

@@ -13,7 +13,9 @@ export interface Trial {
 
 export async function compile({ gpu, device, format }: Connection, { id, lines, images, code }: Trial): Promise<void> {
   device.pushErrorScope("validation");
-  const module = device.createShaderModule({ code });
+  // The trial's material has no images. A stand-in that takes a derivative is refused wherever a real sample would be.
+  const strict = code.replaceAll(/fn material_sample_\w+\(uv:vec2f\)->vec4f\{/g, "$&_=dpdx(uv);");
+  const module = device.createShaderModule({ code: strict });
   // Some faults show only against the real layout, or in the driver's compiler. The colour pass calls every hook.
   const pipeline = device.createRenderPipelineAsync({
     layout: guarded(() => gpu.surface_layout(images)),

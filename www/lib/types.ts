@@ -172,7 +172,7 @@ export interface MountOptions extends SceneSource, ViewSettings {
   wasm?: string | URL | BufferSource;
   /** Aborting it cancels the mount, or later disposes of the view. */
   signal?: AbortSignal;
-  /** Asked before a link's scene fetches from another origin. */
+  /** Asked before a scene fetches from another origin. */
   allowOrigin?: (origin: string) => boolean | Promise<boolean>;
 }
 

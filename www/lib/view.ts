@@ -158,7 +158,7 @@ export class View extends EventTarget {
     effect: Id,
     values: T.Patch<T.EffectValues<Id>> | null = {} as T.Patch<T.EffectValues<Id>>,
   ): void {
-    this.#ask("find", object);
+    this.#ask("object", object);
     this.update({ objects: { [object]: { effects: { [effect]: values } } } } as T.ScenePatch);
   }
 

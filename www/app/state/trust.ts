@@ -2,6 +2,7 @@
 import { signal } from "@preact/signals";
 import { type Consent, consentNeeded, type Scene } from "shaderyard";
 import { isRecord } from "./json.ts";
+import { view } from "./store.ts";
 
 export type Answer = "allow" | "without" | "cancel";
 
@@ -45,7 +46,10 @@ export async function allowOriginsOf(scene: Scene): Promise<void> {
 /** For the view, which also meets origins that the document does not show: those of a model's side files. */
 export function allowOrigin(origin: string): Promise<boolean> {
   return (questions = questions.then(async () => {
-    const isAllowed = allowedOrigins.has(origin) || (await ask({ origins: [origin], customEffects: [] })) === "allow";
+    // What the document names, the visitor has agreed to or has typed.
+    const isKnown =
+      allowedOrigins.has(origin) || (await consentNeeded(view.value?.scene ?? {}))?.origins.includes(origin);
+    const isAllowed = isKnown || (await ask({ origins: [origin], customEffects: [] })) === "allow";
     if (isAllowed) allowedOrigins.add(origin);
     return isAllowed;
   }));

@@ -37,8 +37,9 @@ export async function fetchFile(
   if (url.protocol === "data:") return { blob: fromDataUrl(url.href, refuse), name: "" };
 
   const permit = async ({ origin, protocol }: URL) => {
-    if (!fromLink || (origin === globalThis.location?.origin && protocol !== "blob:")) return;
-    if (protocol !== "https:") throw refuse("was left out: a link may name only https:, data: and this site's URLs.");
+    if (protocol === "blob:" ? !fromLink : origin === globalThis.location?.origin) return;
+    if (fromLink && protocol !== "https:")
+      throw refuse("was left out: a link may name only https:, data: and this site's URLs.");
     if (allowOrigin && !(await allowOrigin(origin))) throw refuse("was left out: its site was not allowed.");
   };
   await permit(url);
