@@ -67,8 +67,8 @@ fn root(mesh: &Mesh, surface: &Surface, blade: u32) -> Vec3 {
 }
 
 #[test]
-fn blades_spread_evenly_over_two_triangles_and_over_slivers() {
-    let slivers: Vec<f32> = (0..=50_000).map(|cut| (cut as f32 / 50_000.0).powi(3)).collect();
+fn blades_spread_evenly_over_two_triangles_and_over_a_million_slivers() {
+    let slivers: Vec<f32> = (0..=500_000).map(|cut| (cut as f32 / 500_000.0).powi(3)).collect();
     for (mesh, tolerance) in [(strips(&[0.0, 1.0]), 0.02), (strips(&slivers), 0.1)] {
         let surface = Surface::new(&mesh);
         let mut counts = [0.0f32; 25];

@@ -79,6 +79,24 @@ test("blades are as dense on two huge triangles as on slivers, after scaling", a
   assert.ok(average > 10 && levels.every((level) => Math.abs(level / average - 1) < 0.2), `${levels}`);
 });
 
+test("blades grow on the chosen parts alone", async (t) => {
+  const half = (name, x) => `o ${name}\nv ${x} 0 -5\nv ${x} 0 5\nv ${x + 5} 0 5\nv ${x + 5} 0 -5\nf -4 -3 -2 -1\n`;
+  const page = await open(t, {});
+  const picture = await after(
+    page,
+    async ([text, scene]) => {
+      await window.view.addAsset("halves", new File([text], "halves.obj"));
+      await window.view.load({ scene });
+    },
+    [
+      half("left", -5) + half("right", 0),
+      lawn(ABOVE, { ...MARKS, parts: ["right"] }, { model: "asset:halves", scale: 1 }),
+    ],
+  );
+  assert.equal(mean(picture, 0, 0, 56, 128), 0);
+  assert.ok(mean(picture, 72, 0, 56, 128) > 10);
+});
+
 test("blades have the stated height, and their roots stay fixed in the wind", async (t) => {
   const grass = { density: 0.4, height: 4, width: 0.4, forward: 0 };
   const page = await open(t, lawn({ ...FAR, pitch: 0 }, grass, { scale: [8, 1, 2] }), { width: 256, height: 256 });
