@@ -72,11 +72,11 @@ impl Dresser<'_> {
         }
     }
 
-    fn image(&mut self, source: &str, asset: &Asset, slot: &[&str]) -> Option<Rc<Image>> {
+    fn image(&mut self, source: &str, asset: &Asset, id: &str, param: &str) -> Option<Rc<Image>> {
         if let Some(number) = source.strip_prefix('#') {
             return asset.images.get(decimal(number)? as usize).cloned();
         }
-        match self.resolve(Medium::Image, source, slot) {
+        match self.resolve(Medium::Image, source, &[&digits(self.primitive), id, ".", param]) {
             Some(Resource::Image(image)) => Some(image),
             _ => None,
         }
@@ -90,9 +90,9 @@ impl Dresser<'_> {
         for param in effect.images() {
             let source = values.value(param).text().filter(|source| *source != "none");
             // The model's own image stands in for one that is missing or on its way.
-            let (mut image, slot) = (None, [&digits(self.primitive), id, ".", &param.name]);
-            for source in source.iter().copied().chain(source.and(values.inherited.get(&param.name).text())) {
-                image = image.or_else(|| self.image(source, asset, &slot));
+            let mut image = None;
+            for source in source.into_iter().chain(source.and_then(|_| values.inherited.get(&param.name).text())) {
+                image = image.or_else(|| self.image(source, asset, id, &param.name));
             }
             outfit.images_named += usize::from(source.is_some());
             outfit.look.stack.images.push(ImageState {
