@@ -47,6 +47,20 @@ test("a lost device brings every view back, with its scene, assets and time", as
   assert.deepEqual(await errors(page), []);
 });
 
+test("a snapshot that outruns the news of a lost device is not blank", async (t) => {
+  const page = await open(t);
+  await mountView(page, { scene: still });
+  const sizes = await page.evaluate(async () => {
+    const sizes = [(await view.snapshot()).size];
+    for (let loss = 0; loss < 3; loss++) {
+      devices.at(-1).destroy();
+      sizes.push((await view.snapshot()).size);
+    }
+    return sizes;
+  });
+  assert.deepEqual(sizes, Array(4).fill(sizes[0]));
+});
+
 test("a loss in mid-mount or mid-load settles with the picture drawn", async (t) => {
   const page = await open(t);
   const loseAtNextSubmit = () => {

@@ -332,7 +332,12 @@ export class View extends EventTarget {
 
   /** A PNG of the present moment. */
   async snapshot(options: T.PictureOptions = {}): Promise<Blob> {
-    return this.#engine.surely(async (connection) => this.#engine.capture(options, connection).convertToBlob());
+    return this.#engine.surely(async (connection) => {
+      const picture = await this.#engine.capture(options, connection).convertToBlob();
+      // A lost device gives a blank picture and no error. Once it has answered, its loss is known.
+      await connection.device.queue.onSubmittedWorkDone();
+      return picture;
+    });
   }
 
   /** The present moment on a canvas, which the next capture or snapshot draws over. */
