@@ -1,27 +1,9 @@
-import type * as Links from "./link.ts";
-
 export { type ErrorCode, ShaderyardError } from "./error.ts";
 export type * from "./generated/effects.ts";
-export type { Consent, LinkOptions } from "./link.ts";
 export * from "./maps/index.ts";
 export { getPresets } from "./presets/index.ts";
+export * from "./sharing.ts";
 export { isSupported } from "./support.ts";
 export { describeEffect, getEffects, getSettings, type Settings } from "./schemas.ts";
 export type * from "./types.ts";
 export { mount, type View } from "./view.ts";
-
-// A page that names a preset needs none of the link code.
-const links = () => import("./link.ts");
-
-/** The permalink fragment of a scene, `#` included. */
-export const encodeLink: typeof Links.encodeLink = async (...args) => (await links()).encodeLink(...args);
-
-/** The scene of a link: a fragment or a whole URL. */
-export const decodeLink: typeof Links.decodeLink = async (link) => (await links()).decodeLink(link);
-
-/** The document in a scene file's text. */
-export const parseScene = async (text: string) => (await links()).parseScene(text);
-
-/** What to ask a visitor before showing a stranger's scene, or null if there is nothing. */
-export const consentNeeded = async (...args: Parameters<typeof Links.consentNeeded>) =>
-  (await links()).consentNeeded(...args);

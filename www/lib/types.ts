@@ -87,6 +87,22 @@ export type SceneSource = { scene?: Scene; preset?: string; link?: string };
 /** One file; a model with its side files, as a list or by path; or a URL. */
 export type AssetSource = Blob | Iterable<File> | Record<string, Blob> | string | URL;
 
+export interface AssetOptions {
+  /** Aborting it cancels the download and the decoding. */
+  signal?: AbortSignal;
+  /** Hears of each file that the asset is made of, the main one first. By these paths they are a source for it. */
+  onFile?: (path: string, file: Blob) => void;
+}
+
+export interface LoadOptions {
+  /** The new scene's files, in place of all earlier assets. Without it, the earlier ones stay. */
+  assets?: Record<string, AssetSource>;
+  /** With it, one of `assets` that cannot be read is left out. Without it, the load fails. */
+  onAssetError?: (name: string, error: Error) => void;
+  /** Aborting it cancels the load, and the old scene stays. */
+  signal?: AbortSignal;
+}
+
 export interface Bounds {
   min: Vec3;
   max: Vec3;
@@ -172,7 +188,7 @@ export interface MountOptions extends SceneSource, ViewSettings {
   wasm?: string | URL | BufferSource;
   /** Aborting it cancels the mount, or later disposes of the view. */
   signal?: AbortSignal;
-  /** Asked before a scene fetches from another origin. */
+  /** Asked before a scene or an asset fetches from another origin. */
   allowOrigin?: (origin: string) => boolean | Promise<boolean>;
 }
 

@@ -1,5 +1,5 @@
 // The public face of a mounted canvas.
-import type { Decoded } from "./assets/index.ts";
+import { AssetStore } from "./assets/store.ts";
 import { Engine } from "./engine.ts";
 import { ShaderyardError } from "./error.ts";
 import type { BuiltInEffects, Camera } from "./generated/effects.ts";
@@ -21,9 +21,9 @@ export function mount(canvas: T.Canvas, options: T.MountOptions = {}): Promise<V
   return View.mount(canvas, options);
 }
 
-async function readSource({ scene, preset, link }: T.SceneSource, fewest = 0): Promise<T.Scene> {
+async function readSource({ scene, preset, link }: T.SceneSource, minimum = 0): Promise<T.Scene> {
   const given = [scene, preset, link].filter((source) => source !== undefined).length;
-  if (given > 1 || given < fewest) {
+  if (given > 1 || given < minimum) {
     throw new ShaderyardError("invalid-scene", "Give one of scene, preset and link, as in { scene }.");
   }
   if (link !== undefined) return (await import("./link.ts")).decodeLink(link);
@@ -36,12 +36,10 @@ export class View extends EventTarget {
   readonly #picker: Picker;
   readonly #steering: Steering;
   readonly #life = new AbortController();
-  readonly #assets = new Map<string, Decoded>();
-  readonly #given = new Map<string, T.AssetSource>();
-  /** The latest `addAsset` of each name that is still decoding. */
-  readonly #decoding = new Map<string, Promise<unknown>>();
   readonly #allowOrigin: T.MountOptions["allowOrigin"];
-  #loads = 0;
+  #assets: AssetStore;
+  /** Cancels the load that is under way, when a later one overtakes it. */
+  #currentLoad?: AbortController;
   #incoming?: Session;
   #loading?: Promise<unknown>;
   #debug: T.DebugView | null = null;
@@ -51,7 +49,7 @@ export class View extends EventTarget {
 
   /** @internal */
   static async mount(canvas: T.Canvas, options: T.MountOptions): Promise<View> {
-    const { signal, assets = {} } = options;
+    const { signal, assets } = options;
     signal?.throwIfAborted();
     if (!canvas?.getContext) throw new ShaderyardError("unsupported", "mount needs a canvas as its first argument.");
     const [, scene] = await Promise.all([connect(options.wasm), readSource(options)]);
@@ -63,8 +61,7 @@ export class View extends EventTarget {
     signal?.addEventListener("abort", () => view.dispose(), { signal: life });
     try {
       view.configure(options);
-      await Promise.all(Object.entries(assets).map(([name, source]) => view.addAsset(name, source)));
-      await view.#load(Promise.resolve(scene), options.link !== undefined);
+      await view.#load(Promise.resolve(scene), options.link !== undefined, { assets });
       view.#session();
       if (view.#engine.fault?.code === "limit") throw view.#engine.fault;
     } catch (error) {
@@ -92,6 +89,15 @@ export class View extends EventTarget {
     this.#picker = new Picker(this.#engine, this, stop);
     this.#steering = new Steering(this, this.#engine, this.#picker);
     this.#allowOrigin = options.allowOrigin;
+    this.#assets = new AssetStore({
+      allowOrigin: options.allowOrigin,
+      emit: (type, detail) => this.#emit(type, detail),
+      supply: (store, name, decoded) => {
+        for (const session of [this.#engine.session, this.#incoming]) {
+          if (session?.host.assets === store.decoded) session.supply(name, decoded);
+        }
+      },
+    });
     const prefersStill = this.#engine.surface.element && matchMedia("(prefers-reduced-motion: reduce)").matches;
     this.#engine.paused = options.paused ?? !!prefersStill;
     for (const [type, listener] of Object.entries(options.on ?? {}))
@@ -162,36 +168,52 @@ export class View extends EventTarget {
     this.update({ objects: { [object]: { effects: { [effect]: values } } } } as T.ScenePatch);
   }
 
-  /** Replaces the scene. On failure the old one stays. The latest call wins. */
-  async load(source: T.SceneSource): Promise<void> {
+  /** Replaces the scene, and with `assets` the assets too. On failure the old ones stay. The latest call wins. */
+  async load(source: T.SceneSource, options: T.LoadOptions = {}): Promise<void> {
     this.#session();
-    await (this.#loading = this.#load(readSource({ ...source }, 1), source?.link !== undefined));
+    options.signal?.throwIfAborted();
+    await (this.#loading = this.#load(readSource({ ...source }, 1), source?.link !== undefined, options));
   }
 
-  async #load(read: Promise<T.Scene>, fromLink: boolean): Promise<void> {
+  async #load(read: Promise<T.Scene>, fromLink: boolean, options: T.LoadOptions): Promise<void> {
     const engine = this.#engine;
-    const ticket = ++this.#loads;
-    const isLatest = () => ticket === this.#loads && !this.#life.signal.aborted;
-    this.#incoming?.dispose();
+    this.#currentLoad?.abort();
+    const overtaken = (this.#currentLoad = new AbortController()).signal;
+    const signal = AbortSignal.any([this.#life.signal, overtaken, options.signal ?? overtaken]);
+    let assets: AssetStore | undefined;
     let next: Session | undefined;
+    const cancel = () => {
+      next?.dispose();
+      assets?.dispose();
+      if (this.#incoming === next) this.#incoming = undefined;
+    };
+    signal.addEventListener("abort", cancel);
     try {
       const scene = await read;
-      if (!isLatest()) return;
+      signal.throwIfAborted();
+      if (options.assets) assets = await this.#assets.replacement({ ...options, signal });
+      signal.throwIfAborted();
       next = this.#incoming = new Session(scene, fromLink, engine.session ? this.time : 0, {
-        assets: this.#assets,
+        assets: (assets ?? this.#assets).decoded,
         allowOrigin: this.#allowOrigin,
         withGpu: (work) => engine.surely(work),
         emit: (type, detail) => this.#emit(type, detail),
         invalidate: () => engine.invalidate(),
       });
       await next.settled();
-      if (!isLatest()) return;
+      signal.throwIfAborted();
     } catch (error) {
-      next?.dispose();
-      if (isLatest()) throw error;
-      return;
+      cancel();
+      options.signal?.throwIfAborted();
+      if (signal.aborted) return;
+      throw error;
     } finally {
-      if (this.#incoming === next) this.#incoming = undefined;
+      signal.removeEventListener("abort", cancel);
+    }
+    this.#incoming = undefined;
+    if (assets) {
+      this.#assets.dispose();
+      this.#assets = assets;
     }
     const [time, hovered, selected] = engine.session ? [this.time, this.hovered, this.selection.length] : [0];
     const behind = time - next.use((core) => core.time());
@@ -206,33 +228,14 @@ export class View extends EventTarget {
   }
 
   /** Decodes a model or an image for `asset:NAME`, in place of any earlier one of that name. */
-  async addAsset(
-    name: string,
-    source: T.AssetSource,
-    options: { signal?: AbortSignal } = {},
-  ): Promise<T.ModelInfo | undefined> {
-    const signal = AbortSignal.any([this.#life.signal, options.signal ?? this.#life.signal]);
-    const emit = (type: string, detail: unknown) => this.#emit(type, detail);
-    const given = source instanceof Object && Symbol.iterator in source ? [...source] : source;
-    const decoding = import("./assets/index.ts").then(({ decode }) => decode(given, { name, signal, emit }));
-    this.#decoding.set(name, decoding);
-    try {
-      const decoded = await decoding;
-      signal.throwIfAborted();
-      if (this.#decoding.get(name) === decoding) {
-        for (const session of [this.#engine.session, this.#incoming]) session?.supply(name, decoded);
-        this.#assets.set(name, decoded);
-        this.#given.set(name, given);
-      }
-      return decoded.model?.info;
-    } finally {
-      if (this.#decoding.get(name) === decoding) this.#decoding.delete(name);
-    }
+  async addAsset(name: string, source: T.AssetSource, options?: T.AssetOptions): Promise<T.ModelInfo | undefined> {
+    this.#session();
+    return this.#assets.add(name, source, options);
   }
 
   /** What was given to `addAsset` under this name. */
   getAsset(name: string): T.AssetSource | undefined {
-    return this.#given.get(name);
+    return this.#assets.source(name);
   }
 
   /** The assets that the scene names and nobody has supplied. */
@@ -242,7 +245,7 @@ export class View extends EventTarget {
 
   /** Resolves when all that the scene names is loaded and drawn. */
   async ready(): Promise<void> {
-    await Promise.allSettled([this.#loading, ...this.#decoding.values()]);
+    await Promise.allSettled([this.#loading, this.#assets.settled()]);
     await this.#session().settled();
     await this.#engine.present();
   }
@@ -373,9 +376,7 @@ export class View extends EventTarget {
     this.#life.abort(
       this.#failure ?? new ShaderyardError("disposed", "This view has been disposed of. Mount a new one."),
     );
-    this.#incoming?.dispose();
-    this.#assets.clear();
-    this.#given.clear();
+    this.#assets.dispose(this.#life.signal.reason);
   }
 
   #session(): Session {

@@ -1,6 +1,6 @@
 // Files and URLs to what the core takes. Loaded on first use: built-in models and images need none of it.
 import { ShaderyardError } from "../error.ts";
-import type { AssetSource, ModelInfo, MountOptions } from "../types.ts";
+import type { AssetOptions, AssetSource, ModelInfo, MountOptions } from "../types.ts";
 import { type DecodedImage, toPixels, uploader } from "./bitmap.ts";
 import { fetchFile } from "./fetch.ts";
 import { IMAGE_FORMATS, identify, MODEL_FORMATS, wrongFormat } from "./identify.ts";
@@ -13,12 +13,11 @@ export interface Decoded {
   model?: { description: unknown; bytes: Uint8Array; info: ModelInfo };
 }
 
-export interface Wanted {
+export interface Wanted extends AssetOptions {
   /** What the slot takes; either, for `addAsset`. */
   medium?: "model" | "image";
   /** For messages and progress. A URL is its own name. */
   name?: string;
-  signal?: AbortSignal;
   emit(type: "progress" | "warning", detail: unknown): void;
   fromLink?: boolean;
   allowOrigin?: MountOptions["allowOrigin"];
@@ -37,7 +36,10 @@ export async function decode(source: AssetSource, wanted: Wanted): Promise<Decod
   const over = new AbortController();
   const signal = AbortSignal.any([over.signal, wanted.signal ?? over.signal]);
   try {
-    return await read(source, { ...wanted, signal });
+    signal.throwIfAborted();
+    // Some steps cannot be interrupted, such as a question to the visitor. The caller does not wait for those.
+    const aborted = new Promise<never>((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
+    return await Promise.race([read(source, { ...wanted, signal }), aborted]);
   } catch (error) {
     signal.throwIfAborted();
     if (!(error instanceof DOMException)) throw error;
@@ -75,12 +77,13 @@ async function read(source: AssetSource, wanted: Wanted & { signal: AbortSignal 
           : toPixels(file).catch(() => Promise.reject(damaged(path)));
       const images = [forCore(await decoding)];
       progress.work(1);
+      wanted.onFile?.(path, file);
       return { images };
     }
     if (!MODEL_FORMATS.includes(format) || medium === "image") throw wrongFormat(path, format, medium ?? "file");
   }
 
-  const { images, warnings, ...model } = await (
+  const { images, warnings, used, ...model } = await (
     await importer()
   ).importModel({
     name,
@@ -92,6 +95,7 @@ async function read(source: AssetSource, wanted: Wanted & { signal: AbortSignal 
   });
   progress.work(1);
   signal.throwIfAborted();
+  for (const [path, file] of used) wanted.onFile?.(path, file);
   for (const warning of warnings) emit("warning", new ShaderyardError("asset", warning));
   return { model, images: images.map(forCore) };
 }

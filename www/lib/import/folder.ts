@@ -24,12 +24,17 @@ export function archivedName(name: string): string {
   return decoded === escaped ? name : decoded;
 }
 
+export interface FolderFile {
+  path: string;
+  blob: Blob;
+}
+
 export class Folder {
   readonly entry: string;
   readonly file: Blob;
   /** The other models of the same kind. */
   readonly others: string[];
-  readonly #byPath = new Map<string, Blob>();
+  readonly #byPath = new Map<string, FolderFile>();
   readonly #byName = new Map<string, string[]>();
 
   constructor(name: string, given: Iterable<[string, Blob]>) {
@@ -46,15 +51,20 @@ export class Folder {
     for (const [given, blob] of files) {
       const path = canonical(given);
       // The exact spelling wins where two files differ only in case.
-      this.#byPath.set(path, blob).set(`/${given}`, blob);
+      const file = { path: given, blob };
+      this.#byPath.set(path, file).set(`/${given}`, file);
       this.#byName.set(fileName(path), [...(this.#byName.get(fileName(path)) ?? []), path]);
     }
   }
 
+  /** The path that a URI in the model spells. */
+  pathOf(uri: string): string {
+    return this.entry.slice(0, this.entry.length - fileName(this.entry).length) + uri;
+  }
+
   /** Files chosen one by one have lost their folders, so failing the whole path, its longest ending decides. */
-  find(uri: string): Blob | undefined {
-    const beside = this.entry.slice(0, this.entry.length - fileName(this.entry).length);
-    const spellings = [percentDecoded(uri), uri].map((spelling) => beside + spelling);
+  find(uri: string): FolderFile | undefined {
+    const spellings = [percentDecoded(uri), uri].map((spelling) => this.pathOf(spelling));
     for (const key of [...spellings.map((path) => `/${path}`), ...spellings.map(canonical)]) {
       if (this.#byPath.has(key)) return this.#byPath.get(key);
     }

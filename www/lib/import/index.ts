@@ -20,7 +20,11 @@ export interface ModelSource {
   onProgress: (share: number) => void;
 }
 
-export type ImportedModel = Omit<BakedModel, "images"> & { images: DecodedImage[] };
+export type ImportedModel = Omit<BakedModel, "images"> & {
+  images: DecodedImage[];
+  /** The model's own file and the side files that it asked for, by path. */
+  used: Map<string, Blob>;
+};
 
 /** Download sites put an archive of the model inside an archive of extras. */
 const MAX_ARCHIVE_DEPTH = 2;
@@ -85,7 +89,7 @@ export async function importModel(source: ModelSource): Promise<ImportedModel> {
   const { description, bytes, info, warnings } = baked;
   const [other] = folder.others;
   if (other) warnings.push(`It came with other models, such as "${fileName(other)}". Add each on its own.`);
-  return { description, bytes, images, info, warnings: warnings.map((text) => `"${name}": ${text}`) };
+  return { description, bytes, images, info, used: sides.used, warnings: warnings.map((text) => `"${name}": ${text}`) };
 }
 
 export function decodeInWorker({ file, name, format, width }: ImageFile, signal: AbortSignal): Promise<DecodedImage> {

@@ -3,10 +3,10 @@ import { fileName, percentDecoded } from "../assets/fetch.ts";
 import { identify, wrongFormat } from "../assets/identify.ts";
 import { type ImageFile, inspectImage } from "../assets/image.ts";
 import { ShaderyardError } from "../error.ts";
-import type { Folder } from "./folder.ts";
+import type { Folder, FolderFile } from "./folder.ts";
 import { MAX_MODEL_BYTES, type Need, TOO_LARGE } from "./jobs.ts";
 
-const MOST_LISTED = 8;
+const MAX_LISTED = 8;
 
 interface Model {
   name: string;
@@ -18,6 +18,8 @@ interface Model {
 export class SideFiles {
   /** For the importer. Of an image it needs to know only that it is there. */
   readonly answers = new Map<string, Blob | null>();
+  /** The model and the side files that it took, by paths under which a `Folder` finds them again. */
+  readonly used = new Map<string, Blob>();
   readonly #images = new Map<string, ImageFile>();
   readonly #model: Model;
   readonly #fetchFile: (url: string) => Promise<Blob>;
@@ -27,6 +29,7 @@ export class SideFiles {
     this.#model = model;
     this.#fetchFile = fetchFile;
     this.#bytes = model.folder.file.size;
+    this.used.set(model.folder.entry, model.folder.file);
   }
 
   image(uri: string): ImageFile {
@@ -47,37 +50,39 @@ export class SideFiles {
       .filter(({ uri, optional }) => !optional && !this.answers.get(uri))
       .map(({ uri }) => `"${percentDecoded(uri)}"`);
     if (missing.length === 0) return;
-    const more = missing.length > MOST_LISTED ? ` and ${missing.length - MOST_LISTED} more` : "";
+    const more = missing.length > MAX_LISTED ? ` and ${missing.length - MAX_LISTED} more` : "";
     const remedy = "Add the model together with its files (as a folder or a .zip), or export it as one .glb.";
     throw new ShaderyardError(
       "asset",
-      `"${name}" is missing ${missing.slice(0, MOST_LISTED).join(", ")}${more}. ${remedy}`,
+      `"${name}" is missing ${missing.slice(0, MAX_LISTED).join(", ")}${more}. ${remedy}`,
     );
   }
 
   async #answer({ uri, image }: Need): Promise<void> {
-    const blob = await this.#find(uri);
-    if (!blob) return;
+    const found = await this.#find(uri);
+    if (!found) return;
+    const { path, blob } = found;
     this.#bytes += blob.size;
     if (this.#bytes > MAX_MODEL_BYTES) throw new ShaderyardError("limit", `"${this.#model.name}": ${TOO_LARGE}`);
     if (image) {
       this.#images.set(uri, await inspectImage(blob, percentDecoded(uri)));
       this.answers.set(uri, this.answers.get(uri) ?? new Blob());
-      return;
+    } else {
+      const format = await identify(blob, uri);
+      if (format === "HTML" || format === "LFS") throw wrongFormat(uri, format, "file");
+      this.answers.set(uri, blob);
     }
-    const format = await identify(blob, uri);
-    if (format === "HTML" || format === "LFS") throw wrongFormat(uri, format, "file");
-    this.answers.set(uri, blob);
+    this.used.set(path, blob);
   }
 
-  async #find(uri: string): Promise<Blob | undefined> {
+  async #find(uri: string): Promise<FolderFile | undefined> {
     const { folder, obj, url: base } = this.#model;
     const found = folder.find(uri);
-    if (found && found !== folder.file) return found;
+    if (found && found.blob !== folder.file) return found;
     // An OBJ holds paths, not URIs. One that starts at the root of its author's disk is looked for beside it.
     const path = /^([a-z]:|[\\/])/i.test(uri) ? fileName(uri) : uri;
     const address = obj ? path.replace(/[%?#]/g, encodeURIComponent) : uri;
     const url = URL.canParse(address, base) ? new URL(address, base) : undefined;
-    return url?.host ? this.#fetchFile(url.href) : undefined;
+    return url?.host ? { path: folder.pathOf(uri), blob: await this.#fetchFile(url.href) } : undefined;
   }
 }
