@@ -1,6 +1,7 @@
 // <shader-yard>, the iframe page and the examples.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { png } from "./assets.mjs";
 import { POSTER, RED, elementPage, middle, moving, probe, still } from "./guest.mjs";
 import { root, serve, useBrowser } from "./harness.mjs";
 import { linkOf } from "./links.mjs";
@@ -136,6 +137,75 @@ test("the last source wins, a failed one keeps the scene, and a file's URLs are 
   }, linkOf(still));
   assert.deepEqual(outcome, [["box"], true, ["box"], 2]);
   assert.equal(await page.getByText("cut short").count(), 0);
+});
+
+const skinned = (map) => ({ ...still, objects: { box: { model: "box", material: { unlit: true, map } } } });
+const FILES = { "/green.png": png(2, 2, () => GREEN), "/stalls.png": () => {}, "/stalls.json": () => {} };
+
+test("a scene whose file stalls gives way to the next, before the first frame and after it", async (t) => {
+  const { page, yard, requests } = await open(t, "<shader-yard></shader-yard>", { routes: FILES });
+  for (const [scene, color] of [
+    [still, RED],
+    [skinned("/green.png"), GREEN],
+  ]) {
+    const stalled = page.waitForRequest("**/stalls.png");
+    // After a link, a scene is loaded and not patched in.
+    if (requests.includes("/stalls.png"))
+      await page.evaluate((link) => ((yard.link = link), next(yard, "load")), linkOf(still));
+    await page.evaluate((scene) => void (yard.scene = scene), skinned("/stalls.png"));
+    await stalled;
+    await page.evaluate((scene) => ((yard.scene = scene), next(yard, "load")), scene);
+    assert.deepEqual(await middle(yard), color);
+  }
+});
+
+test("a link that is overtaken never appears", async (t) => {
+  const routes = { ...FILES, "/held.png": () => {} };
+  const { page, yard } = await open(t, `<shader-yard link="${linkOf(still)}"></shader-yard>`, { routes });
+  await live(page);
+  const [held, dropped] = [page.waitForRequest("**/held.png"), page.waitForEvent("requestfailed")];
+  await page.evaluate((link) => void (yard.link = link), linkOf(skinned("/held.png")));
+  await held;
+  await page.evaluate(() => void (yard.src = "/stalls.json"));
+  assert.match((await dropped).url(), /held\.png$/);
+  await page.evaluate(() => yard.view.ready());
+  assert.deepEqual(await middle(yard), RED);
+});
+
+test("bad options are error events, and corrected ones are tried again", async (t) => {
+  const { page, yard } = await open(t, "<shader-yard></shader-yard>", { routes: FILES });
+  const outcomes = await page.evaluate(async (scene) => {
+    const outcomeOf = (options) => {
+      const event = Promise.race([next(yard, "load"), next(yard, "error")]);
+      yard.options = options;
+      return event.then(({ type, detail }) => detail.code ?? type);
+    };
+    yard.options = { assets: { skin: "/stalls.png" } };
+    yard.scene = scene;
+    await until(() => devices.length > 0);
+    const assets = { skin: "/green.png" };
+    const outcomes = [];
+    for (const options of [
+      { assets: { skin: "/nowhere.png" } },
+      { assets, pixelRatio: 0 },
+      { assets },
+      { assets, pixelRatio: 0 },
+    ]) {
+      outcomes.push(await outcomeOf(options));
+    }
+    return outcomes;
+  }, skinned("asset:skin"));
+  assert.deepEqual(outcomes, ["asset", "invalid-scene", "load", "invalid-scene"]);
+  assert.deepEqual(await middle(yard), GREEN);
+});
+
+test("a link that came without a file says so, until the page supplies it", async (t) => {
+  const body = `<shader-yard link="${linkOf(skinned("asset:skin.png"))}"></shader-yard>`;
+  const { page } = await open(t, body, { routes: FILES });
+  const note = page.getByRole("status").getByText("came without skin.png");
+  await note.waitFor();
+  await page.evaluate(() => yard.view.addAsset("skin.png", "/green.png"));
+  await note.waitFor({ state: "detached" });
 });
 
 test("events come through with their details, and preventDefault goes back", async (t) => {

@@ -125,6 +125,47 @@ test("assets travel while they fit 64 KB, and the rest are named", async (t) => 
   assert.equal(objects.one.parts.lid.effects.flow.flowMap, `data:image/png;base64,${"BwcH".repeat(10_000)}`);
 });
 
+test("a link carries each file once, also when it is shared again", async (t) => {
+  const page = await browser.open(t);
+  const { lengths, maps, omitted } = await page.evaluate(async () => {
+    const assets = { skin: new Blob([crypto.getRandomValues(new Uint8Array(30_000))]) };
+    const unit = () => ({ model: "asset:1", material: { map: "asset:skin" } });
+    const army = (length) => ({ objects: Object.fromEntries(Array.from({ length }, (_, at) => [at, unit()])) });
+    const link = await shaderyard.encodeLink(army(13), { assets });
+    const scene = await shaderyard.decodeLink(link);
+    const omitted = [];
+    await shaderyard.decodeLink(
+      await shaderyard.encodeLink(army(1000), { assets, onOmit: (name) => omitted.push(name) }),
+    );
+    const maps = Object.values(scene.objects).map(({ model, material }) => [model, material.map.length].join());
+    return { lengths: [link.length, (await shaderyard.encodeLink(scene)).length], maps, omitted };
+  });
+  assert.ok(Math.max(...lengths) < 42_000, `${lengths} characters`);
+  assert.deepEqual(maps, Array(13).fill("asset:1,40037"));
+  assert.deepEqual(omitted, ["skin", "1"], "a file is left out where its copies would pass the limit of a scene");
+
+  const objects = Object.fromEntries(Array.from({ length: 40 }, (_, at) => [at, { model: "asset:1" }]));
+  const [bomb] = await attempt(page, "decodeLink", [linkOf({ objects, assets: { 1: "data:,".padEnd(2 ** 20) } })]);
+  assert.equal(bomb.code, "limit");
+});
+
+test("a link never ends in punctuation, and an old one that lost its final underscore opens", async (t) => {
+  const page = await browser.open(t);
+  const scenes = Array.from({ length: 1000 }, (_, at) => ({
+    objects: { [at * 7919]: { label: "x".repeat(at % 70) } },
+  }));
+  const links = await attempt(page, "encodeLink", scenes);
+  assert.deepEqual(
+    links.filter((link) => !/[a-z\d]$/i.test(link)),
+    [],
+  );
+  assert.deepEqual(await attempt(page, "decodeLink", links), scenes);
+  const unlucky = scenes.filter((scene) => linkOf(scene).endsWith("_"));
+  assert.ok(unlucky.length > 0);
+  const stripped = unlucky.map((scene) => linkOf(scene).replace(/_+$/, ""));
+  assert.deepEqual(await attempt(page, "decodeLink", stripped), unlucky);
+});
+
 test("other origins and custom effects need consent, and nothing else does", async (t) => {
   const page = await browser.open(t);
   const harmless = { model: "./own.glb", label: "https://c.example", material: { map: "data:image/png;base64," } };

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
+import { gunzipSync } from "node:zlib";
 import { unzipSync } from "fflate";
 import { ALL_FORMATS, BufferSource, EncodedPacketSink, Input } from "mediabunny";
 import { build } from "rolldown";
@@ -16,12 +17,13 @@ import {
   exportTab,
   field,
   linkTo,
-  middleColor,
+  nameScene,
   notice,
   opened,
   openPlayground,
   pngFile,
   sceneIn,
+  showsColor,
   SMALL_SCENE,
   type,
 } from "./playground.mjs";
@@ -31,20 +33,6 @@ const SMALL_PAGE = { viewport: { width: 240, height: 200 }, reducedMotion: "redu
 const ODD_NAMES = ['<img src=x onerror="window.ran=1">', "</script><script>window.ran=1</script>", "__proto__"];
 const ODD_TITLE = `${ODD_NAMES.join(" ")} $& '</title>`;
 const GREEN = { ...SMALL_SCENE, objects: { crate: { model: "box", material: { color: "#00ff00", unlit: true } } } };
-
-async function nameScene(page, title) {
-  await page.keyboard.press("Control+s");
-  await type(page, "Scene name", title);
-  await page.getByRole("dialog").getByText(title, { exact: true }).waitFor();
-  await page.keyboard.press("Escape");
-}
-
-/** Looks until the first frame is there. */
-async function showsColor(locator, rgb) {
-  let color;
-  for (let look = 0; look < 200 && String(color) !== String(rgb); look++) color = await middleColor(locator);
-  assert.deepEqual(color, rgb);
-}
 
 async function assertNothingRan(page) {
   assert.equal(await page.evaluate(() => window.ran), undefined);
@@ -91,7 +79,7 @@ async function decodeVideo(page, bytes, format) {
   return pngs.map((png) => decodePng(Buffer.from(png, "base64")));
 }
 
-test("MP4 and WebM hold each frame at its own moment, and Cancel saves nothing", async (t) => {
+test("MP4 and WebM hold each frame at its own moment, and only Cancel stops them", async (t) => {
   // A sharp band that crosses the box within the video, so that neighbouring frames differ.
   const crate = { ...SMALL_SCENE.objects.crate, effects: { shimmer: { speed: 20, frequency: 6 } } };
   const page = await openPlayground(browser, t, { link: linkTo({ ...SMALL_SCENE, objects: { crate } }) });
@@ -115,9 +103,17 @@ test("MP4 and WebM hold each frame at its own moment, and Cancel saves nothing",
 
   page.on("download", () => assert.fail("a cancelled video was saved"));
   await type(dialog, "Length", "120");
-  await button(dialog, "Save video").click();
-  await page.waitForFunction(() => document.querySelector("progress")?.value > 1);
-  await button(dialog, "Cancel").click();
+  const goesOn = async () => {
+    const done = await dialog.getByRole("progressbar").evaluate(({ value }) => value);
+    await page.waitForFunction((done) => document.querySelector("progress")?.value > done + 2, done);
+  };
+  await button(dialog, "Save video").dblclick();
+  await goesOn();
+  await exportTab(page, "Link");
+  await goesOn();
+  await exportTab(page, "Video");
+  await button(dialog, "Cancel").dblclick();
+  await notice(page, "cancelled");
   await button(dialog, "Save video").waitFor();
   assert.equal(await field(page, "Time in seconds").inputValue(), "0.00");
 });
@@ -221,6 +217,8 @@ test("embed code for HTML, an iframe and React runs as pasted", async (t) => {
     const code = await field(dialog, "Embed code").inputValue();
     const routes = { "/pasted.html": `<!doctype html><meta charset="utf-8">${code}` };
     if (kind === "React") {
+      const tarball = await fetch(code.match(/^\/\/ npm install (http\S+)\n/)[1]);
+      assert.ok(gunzipSync(await tarball.arrayBuffer()).includes("package/dist/lib/react.js"));
       // Beside the package's wasm, where a user's bundler would have copied it.
       routes["/lib/pasted.js"] = await bundleReact(code);
       routes["/pasted.html"] = '<!doctype html><div></div><script type="module" src="/lib/pasted.js"></script>';

@@ -15,25 +15,20 @@ import {
   notice,
   opened,
   openPlayground,
+  middleOf,
+  PLAIN,
   pngFile,
+  reload,
+  titled,
   saved,
   sceneIn,
+  setSpeed,
+  speedOf,
   SMALL_SCENE,
   type,
 } from "./playground.mjs";
 
 const browser = useBrowser();
-const PLAIN = { ...SMALL_SCENE, objects: { crate: { model: "box", material: { unlit: true } } } };
-
-const setSpeed = (page, speed) => type(card(page, "Shimmer"), "Speed value", speed);
-const speedOf = (page) => field(card(page, "Shimmer"), "Speed value").inputValue();
-const titled = (page, title) => page.locator(".scene-button b", { hasText: title }).waitFor();
-const middleOf = async (page) => (await exportPng(page)).at(48, 32);
-
-async function reload(page) {
-  await page.reload();
-  await opened(page);
-}
 
 test("an edit survives an instant reload, a preset, Back and a broken link", async (t) => {
   const page = await openPlayground(browser, t);
@@ -288,7 +283,7 @@ test("a link's WGSL and other origins wait for consent", async (t) => {
   const link = linkTo({ ...SMALL_SCENE, customEffects: { glint: source }, objects: { crate } });
 
   const page = await openPlayground(browser, t, { link, wait: false });
-  assert.match(await page.getByRole("dialog").innerText(), new RegExp(`${origin}[^]*glint`));
+  assert.match(await page.getByRole("dialog").innerText(), new RegExp(`${origin}[^]*code: Shimmer\\.`));
   await button(page, "Open without these").click();
   await opened(page);
   const { customEffects, objects } = await currentScene(page);

@@ -1,5 +1,8 @@
 // Drives the playground as a user does: by its controls, the clipboard, files and the address bar.
-import { readFileSync } from "node:fs";
+import assert from "node:assert/strict";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { deflateSync, inflateSync } from "node:zlib";
 import { PNG } from "pngjs";
 import { decodePng } from "./harness.mjs";
@@ -14,8 +17,11 @@ export const SMALL_SCENE = {
   },
 };
 
+/** A white box with no effect, which shows a colour map as it is. */
+export const PLAIN = { ...SMALL_SCENE, objects: { crate: { model: "box", material: { unlit: true } } } };
+
 export const linkTo = (scene) => `#scene=${deflateSync(JSON.stringify(scene)).toString("base64url")}`;
-export const sceneIn = (link) => JSON.parse(inflateSync(Buffer.from(link.split("#scene=")[1], "base64url")));
+export const sceneIn = (link) => JSON.parse(inflateSync(Buffer.from(link.match(/#scene=([\w-]+)/)[1], "base64url")));
 
 /** Resolves once the scene that is being opened is on screen. */
 export const opened = (page) => page.locator(".stage:not(:has(.loading, .poster))").waitFor();
@@ -38,6 +44,41 @@ export const field = (scope, name) => scope.getByLabel(name, { exact: true });
 export const card = (page, name) => page.getByRole("group", { name, exact: true });
 export const notice = (page, text) => page.locator(".notice:visible", { hasText: text }).waitFor();
 export const saved = (page) => page.locator("[data-state=saved]").waitFor();
+
+export const titled = (page, title) => page.locator(".scene-button b").getByText(title, { exact: true }).waitFor();
+export const setSpeed = (page, speed) => type(card(page, "Shimmer"), "Speed value", speed);
+export const speedOf = (page) => field(card(page, "Shimmer"), "Speed value").inputValue();
+
+export async function reload(page) {
+  await page.reload();
+  await opened(page);
+}
+
+/** Another tab of the same profile. It closes with the first. */
+export async function openTab(page, link = linkTo(PLAIN)) {
+  const [tab] = await Promise.all([
+    page.context().waitForEvent("page"),
+    page.evaluate((link) => void open(link, "_blank", "noopener"), link),
+  ]);
+  tab.on("pageerror", (error) => page.errors.push(error.stack));
+  await opened(tab);
+  return tab;
+}
+
+export async function nameScene(page, title) {
+  await page.keyboard.press("Control+s");
+  await type(page, "Scene name", title);
+  await page.getByRole("dialog").getByText(title, { exact: true }).waitFor();
+  await page.keyboard.press("Escape");
+}
+
+/** Opens one of My scenes. */
+export async function openKept(page, title) {
+  await page.keyboard.press("Control+s");
+  await page.getByRole("dialog").getByText(title, { exact: true }).click();
+  await titled(page, title);
+  await opened(page);
+}
 
 export async function type(scope, name, text) {
   await field(scope, name).fill(text);
@@ -79,10 +120,37 @@ export async function exportPng(page, { width = 96, height = 64, transparent = f
   return decodePng(buffer);
 }
 
-/** Clicks a button that asks for files, and answers it. */
+/** The colour in the middle of the exported picture. */
+export const middleOf = async (page) => (await exportPng(page)).at(48, 32);
+
+/** Saves the scene as "html", "zip" or "json". */
+export async function exportAs(page, format) {
+  await exportTab(page, "Files");
+  const file = await download(page, `Save .${format}`);
+  await page.keyboard.press("Escape");
+  return file;
+}
+
+/** Looks until the first frame is there. */
+export async function showsColor(locator, rgb) {
+  let color;
+  for (let look = 0; look < 200 && String(color) !== String(rgb); look++) color = await middleColor(locator);
+  assert.deepEqual(color, rgb);
+}
+
+/** A folder on disk that goes with the test. */
+export function temporaryFolder(t) {
+  const folder = mkdtempSync(join(tmpdir(), "shaderyard-test-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  return folder;
+}
+
+/** Clicks a button that asks for files, and answers it with `{ name, buffer }` files or with paths. */
 export async function chooseFiles(page, name, files) {
   const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, name).click()]);
-  await chooser.setFiles(files.map((file) => ({ ...file, mimeType: file.mimeType || "application/octet-stream" })));
+  await chooser.setFiles(
+    files.map((file) => (file.buffer ? { ...file, mimeType: file.mimeType || "application/octet-stream" } : file)),
+  );
 }
 
 /** Drops `{ name, buffer }` files on the page. */

@@ -1,15 +1,17 @@
 import { batch, signal } from "@preact/signals";
 import { mount, type View } from "shaderyard";
+import { showProgress } from "./files/jobs.ts";
 import { closeDialog } from "./shell/dialogs.ts";
 import { drawer, stageOverlay } from "./slots.ts";
-import { importing } from "./state/assets.ts";
+import { purgeDeletedScenes } from "./state/library.ts";
 import { messageOf, notify, report } from "./state/notices.ts";
 import { openAddress } from "./state/open.ts";
 import { followClock, paused, showMoveHandles, showStats } from "./state/playback.ts";
 import { loadPresetNames } from "./state/presets.ts";
+import { recoverRescueCopies } from "./state/rescue.ts";
 import { loadSchemas } from "./state/schemas.ts";
-import { identity, leaveRescueCopy, recoverRescueCopies, watchForChanges } from "./state/session.ts";
-import { assetRevision, attachView, errorHandlers, view } from "./state/store.ts";
+import { rescue, watchForChanges } from "./state/session.ts";
+import { assetRevision, attachView, errorHandlers, identity, view } from "./state/store.ts";
 import { allowOrigin } from "./state/trust.ts";
 
 /** Why there is no view: usually that the browser has no WebGPU. */
@@ -17,12 +19,12 @@ export const startFailure = signal<string | null>(null);
 
 /** The view has ended. This is the last moment at which its document can be read. */
 function stop(error: Error): void {
-  leaveRescueCopy();
+  const outcome = rescue() ? "Your work is saved." : "Your last changes could not be saved.";
   batch(() => {
     closeDialog();
     showStats.value = showMoveHandles.value = false;
     view.value = identity.value = drawer.value = stageOverlay.value = null;
-    startFailure.value = `${error.message} Your work is saved.`;
+    startFailure.value = `${error.message} ${outcome}`;
   });
 }
 
@@ -37,10 +39,7 @@ function showMessages(live: View): void {
     const isMissingFile = detail.code === "asset" && live.missingAssets.some((name) => detail.message.includes(name));
     if (!isMissingFile) notify(detail.message, "warning");
   });
-  live.addEventListener("progress", ({ detail: { name, loaded, total } }) => {
-    const job = importing.value;
-    if (job?.name === name && total > 0) importing.value = { ...job, fraction: loaded / total };
-  });
+  live.addEventListener("progress", showProgress);
 }
 
 /** Mounts the one view that the page has, and opens what the address names. */
@@ -59,6 +58,7 @@ export async function start(canvas: HTMLCanvasElement): Promise<void> {
     watchForChanges(live);
     showMessages(live);
     await Promise.all([loadSchemas(), openAddress(), loadPresetNames()]);
+    purgeDeletedScenes().catch(report);
   } catch (error) {
     startFailure.value = messageOf(error);
     await loadPresetNames().catch(report);

@@ -1,6 +1,7 @@
 // Permalinks and scene files, to and from scene documents. The core checks what a document says; this only decodes it.
 import { ShaderyardError } from "./error.ts";
 import { loadPreset } from "./presets/index.ts";
+import { ASSET_PREFIX, type FileReference, fileReferences, isEntries } from "./references.ts";
 import type { Scene } from "./types.ts";
 
 const MAX_SCENE_BYTES = 32 * 2 ** 20;
@@ -9,7 +10,6 @@ const MAX_DEPTH = 32;
 const MAX_LINK_ASSET_BYTES = 64 * 2 ** 10;
 /** zlib inflates a byte to 1,032 at most, so a slice this long cannot overshoot the limit by much. */
 const INFLATE_SLICE = 4096;
-const ASSET = "asset:";
 
 export interface LinkOptions {
   /** The files behind the scene's `asset:NAME` slots. They travel in the link while they fit 64 KB in all. */
@@ -26,55 +26,86 @@ export interface Consent {
   customEffects: string[];
 }
 
-type Entries = Record<string, unknown>;
-/** A place in a document that may name a model or an image. */
-type Slot = { owner: Entries; key: string; value: string };
+/** A link's document. `assets` holds the `data:` URLs that several slots share, which name them as `asset:NAME`. */
+type LinkedScene = Scene & { assets?: unknown };
 
-const isEntries = (value: unknown): value is Entries => typeof value === "object" && !!value && !Array.isArray(value);
-const children = (value: unknown): Entries[] => (isEntries(value) ? Object.values(value).filter(isEntries) : []);
-
-/** Each map's base and object's model, and the text values of materials and effects. Labels are never slots. */
-function* slots(scene: Scene): Generator<Slot> {
-  for (const map of children(scene.maps)) {
-    if (typeof map.base === "string") yield { owner: map, key: "base", value: map.base };
-  }
-  for (const object of children(scene.objects)) {
-    if (typeof object.model === "string") yield { owner: object, key: "model", value: object.model };
-    for (const look of [object, ...children(object.parts)]) {
-      for (const owner of [look.material, ...children(look.effects)].filter(isEntries)) {
-        for (const [key, value] of Object.entries(owner)) if (typeof value === "string") yield { owner, key, value };
-      }
-    }
+/** The permalink fragment of a scene, `#` included. */
+export async function encodeLink(scene: Scene, options: LinkOptions = {}): Promise<string> {
+  const copy = structuredClone(scene);
+  const spareBytes = MAX_SCENE_BYTES - new Blob([JSON.stringify(copy)]).size;
+  if (spareBytes < 0) throw tooLarge();
+  await inlineAssets(copy, spareBytes, options);
+  // Markdown and chat programs take a final "_" or "-" for punctuation. A space after the JSON changes the checksum.
+  for (let json = JSON.stringify(withSharedFiles(copy)); ; json += " ") {
+    const packed = await toBase64(
+      new Response(new Blob([json]).stream().pipeThrough(new CompressionStream("deflate"))),
+    );
+    const payload = packed.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+    if (!/[_-]$/.test(payload)) return `#scene=${payload}`;
   }
 }
 
-/** The permalink fragment of a scene, `#` included. */
-export async function encodeLink(scene: Scene, { assets = {}, onOmit }: LinkOptions = {}): Promise<string> {
-  const copy = structuredClone(scene);
-  const uses = new Map<string, Slot[]>();
-  for (const slot of slots(copy)) {
-    if (!slot.value.startsWith(ASSET)) continue;
-    const name = slot.value.slice(ASSET.length);
-    if (!uses.get(name)?.push(slot)) uses.set(name, [slot]);
+function groupBySource(references: FileReference[]): FileReference[][] {
+  const groups = new Map<string, FileReference[]>();
+  for (const reference of references) {
+    if (!groups.get(reference.source)?.push(reference)) groups.set(reference.source, [reference]);
   }
+  return [...groups.values()];
+}
 
-  // Smallest first, so that as many as possible fit.
-  const sizeOf = (name: string) => (assets[name] instanceof Blob ? assets[name].size : Number.MAX_SAFE_INTEGER);
+/** Turns the assets that fit into `data:` URLs. The document may grow by `spareBytes` and still open. */
+async function inlineAssets(scene: Scene, spareBytes: number, { assets = {}, onOmit }: LinkOptions): Promise<void> {
+  const named = groupBySource(fileReferences(scene)).flatMap((uses) => {
+    const name = uses[0].asset;
+    if (name === undefined) return [];
+    return { name, uses, size: assets[name] instanceof Blob ? assets[name].size : Number.MAX_SAFE_INTEGER };
+  });
   let room = MAX_LINK_ASSET_BYTES;
-  for (const [name, places] of [...uses].sort(([a], [b]) => sizeOf(a) - sizeOf(b))) {
-    if (sizeOf(name) > room) {
+  // Smallest first, so that as many as possible fit.
+  for (const { name, uses, size } of named.sort((a, b) => a.size - b.size)) {
+    const url = size <= room && (await toDataUrl(assets[name]));
+    if (!url || url.length * uses.length > spareBytes) {
       onOmit?.(name);
       continue;
     }
-    room -= sizeOf(name);
-    const url = `data:${assets[name].type || "application/octet-stream"};base64,${await toBase64(assets[name])}`;
-    for (const { owner, key } of places) owner[key] = url;
+    room -= size;
+    spareBytes -= url.length * uses.length;
+    for (const { owner, key } of uses) owner[key] = url;
   }
+}
 
-  const json = new Blob([JSON.stringify(copy)]);
-  if (json.size > MAX_SCENE_BYTES) throw tooLarge();
-  const packed = await toBase64(new Response(json.stream().pipeThrough(new CompressionStream("deflate"))));
-  return `#scene=${packed.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
+/** Writes each repeated `data:` URL once. zlib looks back only 32 KB, so it would not see the repeats. */
+function withSharedFiles(scene: Scene): LinkedScene {
+  const references = fileReferences(scene);
+  const taken = new Set(references.map(({ asset }) => asset));
+  const assets: Record<string, string> = {};
+  let number = 0;
+  for (const uses of groupBySource(references)) {
+    if (uses.length < 2 || !uses[0].source.startsWith("data:")) continue;
+    do number++;
+    while (taken.has(String(number)));
+    assets[number] = uses[0].source;
+    for (const { owner, key } of uses) owner[key] = ASSET_PREFIX + number;
+  }
+  return number > 0 ? { ...scene, assets } : scene;
+}
+
+/** The reverse of `withSharedFiles`. */
+function withoutSharedFiles(linked: LinkedScene): Scene {
+  const { assets, ...scene } = linked;
+  if (!isEntries(assets)) return linked;
+  let bytes = 0;
+  for (const { owner, key, asset } of fileReferences(scene)) {
+    const url = asset === undefined ? undefined : assets[asset];
+    if (typeof url !== "string" || !url.startsWith("data:")) continue;
+    if ((bytes += url.length) > MAX_SCENE_BYTES) throw tooLarge();
+    owner[key] = url;
+  }
+  return scene;
+}
+
+async function toDataUrl(file: Blob): Promise<string> {
+  return `data:${file.type || "application/octet-stream"};base64,${await toBase64(file)}`;
 }
 
 async function toBase64(source: Blob | Response): Promise<string> {
@@ -93,12 +124,16 @@ export async function decodeLink(link: string): Promise<Scene> {
   if (found.some((other) => other[2] !== payload)) throw invalidLink("This link names two scenes. Keep one of them.");
   if (kind === "preset") return loadPreset(payload);
 
-  const json = await inflate(payload).catch((error: unknown) => {
-    if (error instanceof ShaderyardError) throw error;
-    const cause = continued ? "is broken by a space or a line break" : "is cut short or damaged";
-    throw invalidLink(`This link ${cause}. Copy the whole of it again, or ask its sender for a scene file.`);
-  });
-  return parse(json, "invalid-link", "The scene in this link");
+  // Markdown strips a link's final underscores. Only a whole group of four characters can end in one.
+  const mended = payload + "_".repeat(4 - (payload.length % 4));
+  const unlessLimit = (next: () => Promise<string>) => (error: unknown) =>
+    error instanceof ShaderyardError ? Promise.reject(error) : next();
+  const cause = continued ? "is broken by a space or a line break" : "is cut short or damaged";
+  const broken = invalidLink(`This link ${cause}. Copy the whole of it again, or ask its sender for a scene file.`);
+  const json = await inflate(payload)
+    .catch(unlessLimit(() => inflate(mended)))
+    .catch(unlessLimit(() => Promise.reject(broken)));
+  return withoutSharedFiles(parse(json, "invalid-link", "The scene in this link"));
 }
 
 async function inflate(base64url: string): Promise<string> {
@@ -136,10 +171,9 @@ export async function fetchScene(url: string, signal?: AbortSignal): Promise<Sce
   const response = await fetch(url, { signal }).catch((error: Error) => Promise.reject(failure(error.message)));
   if (!response.ok || !response.body) throw failure(`HTTP ${response.status}`);
   const scene = parseScene(await readText(response.body));
-  for (const { owner, key, value } of slots(scene)) {
-    // No built-in name, choice or colour has a dot or a slash.
-    const isRelative = /[./]/.test(value) && !URL.canParse(value) && URL.canParse(value, response.url);
-    if (isRelative) owner[key] = new URL(value, response.url).href;
+  for (const { owner, key, source } of fileReferences(scene)) {
+    const isRelative = !URL.canParse(source) && URL.canParse(source, response.url);
+    if (isRelative) owner[key] = new URL(source, response.url).href;
   }
   return scene;
 }
@@ -187,8 +221,8 @@ export function consentNeeded(scene: Scene, base: string = location.href): Conse
   const origins = new Set<string>();
   // The base is parsed again for each slot, and its fragment may be a whole scene.
   const [page] = base.split("#");
-  for (const { value } of slots(scene)) {
-    const url = URL.canParse(value, page) ? new URL(value, page) : null;
+  for (const { source } of fileReferences(scene)) {
+    const url = URL.canParse(source, page) ? new URL(source, page) : null;
     if (url?.protocol.startsWith("http")) origins.add(url.origin);
   }
   origins.delete(new URL(base).origin);

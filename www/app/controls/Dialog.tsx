@@ -6,12 +6,14 @@ import { IconButton } from "./Icon.tsx";
 interface DialogProps {
   title: string;
   wide?: boolean;
+  /** Closing would cancel some work, so a stray press outside does not. */
+  isBusy?: boolean;
   onClose: () => void;
   children: ComponentChildren;
 }
 
 /** A modal dialog that is open for as long as it is rendered. */
-export function Dialog({ title, wide, onClose, children }: DialogProps): JSX.Element {
+export function Dialog({ title, wide, isBusy, onClose, children }: DialogProps): JSX.Element {
   const element = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   useLayoutEffect(() => {
@@ -26,7 +28,7 @@ export function Dialog({ title, wide, onClose, children }: DialogProps): JSX.Ele
       class={wide ? "dialog wide" : "dialog"}
       aria-labelledby={titleId}
       onCancel={onClose}
-      onPointerDown={(event) => event.target === element.current && onClose()}
+      onPointerDown={(event) => event.target === element.current && !isBusy && onClose()}
     >
       <header>
         <h2 id={titleId}>{title}</h2>

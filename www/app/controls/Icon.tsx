@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { singleClick } from "./clicks.ts";
 
 /** Strokes on a 20 × 20 grid. */
 const PATHS = {
@@ -42,10 +43,13 @@ interface IconButtonProps {
   shortcut?: string;
   pressed?: boolean;
   disabled?: boolean;
+  /** A double click counts as one. For a button that deletes. */
+  once?: boolean;
   onClick: () => void;
 }
 
-export function IconButton({ icon, label, shortcut, pressed, disabled, onClick }: IconButtonProps): JSX.Element {
+export function IconButton(props: IconButtonProps): JSX.Element {
+  const { icon, label, shortcut, pressed, disabled, once, onClick } = props;
   return (
     <button
       type="button"
@@ -54,7 +58,7 @@ export function IconButton({ icon, label, shortcut, pressed, disabled, onClick }
       aria-pressed={pressed}
       title={shortcut ? `${label} (${shortcut})` : label}
       disabled={disabled}
-      onClick={onClick}
+      onClick={once ? singleClick(onClick) : onClick}
     >
       <Icon name={icon} />
     </button>

@@ -1,7 +1,10 @@
 import type { JSX } from "preact";
-import { addNewAsset, ASSET_PREFIX, assetNames, chooseFiles, isImageName } from "../state/assets.ts";
+import { addImageToSlot } from "../files/add.ts";
+import { byPath, chooseFiles } from "../files/pick.ts";
+import { sceneFiles } from "../files/scene-files.ts";
+import { ASSET_PREFIX, isImageName } from "../files/sources.ts";
+import { askForImageUrl } from "../files/urls.ts";
 import { recordAt } from "../state/json.ts";
-import { report } from "../state/notices.ts";
 import { settingSchemas, titleOf } from "../state/schemas.ts";
 import { settings } from "../state/store.ts";
 import { IconButton } from "./Icon.tsx";
@@ -12,8 +15,11 @@ interface ImageInputProps {
   /** Null while the slot has its default. */
   value: string | null;
   fallback: string | null;
-  onChange: (value: string | null) => void;
+  onChange: (value: string | null, step?: unknown) => void;
 }
+
+/** An option that is a command. No image is named so. */
+const BY_URL = " url";
 
 /** A short name for whatever a document can put in a model or image slot. */
 export function sourceTitle(source: string): string {
@@ -23,9 +29,9 @@ export function sourceTitle(source: string): string {
   return /^[\w-]+$/.test(source) ? titleOf(source) : source;
 }
 
-/** A texture slot: a built-in image, one of the user's, or a file that is chosen or dropped here. */
+/** A texture slot: a built-in image, one of the user's, a URL, or a file that is chosen or dropped here. */
 export function ImageInput({ label, value, fallback, onChange }: ImageInputProps): JSX.Element {
-  const own = assetNames.value.filter(isImageName);
+  const own = [...sceneFiles.value.keys()].filter(isImageName);
   const sources = new Set([...own.map((name) => ASSET_PREFIX + name), ...(settingSchemas.value?.images ?? [])]);
   if (fallback) sources.add("none");
   for (const name of Object.keys(recordAt(settings.value, ["maps"]))) sources.add(`map:${name}`);
@@ -33,21 +39,22 @@ export function ImageInput({ label, value, fallback, onChange }: ImageInputProps
   const options: Option[] = [
     ["", fallback ? `Default (${sourceTitle(fallback)})` : "None"],
     ...[...sources].map((source): Option => [source, sourceTitle(source)]),
+    [BY_URL, "From a URL…"],
   ];
-  const take = (file?: File): void => void (file && addNewAsset(file.name, file).then(onChange, report));
+  const choose = (source: string): void => (source === BY_URL ? askForImageUrl(onChange) : onChange(source || null));
   return (
     <span
       class="image-input"
       onDrop={(event) => {
         event.preventDefault();
-        take(event.dataTransfer?.files[0]);
+        addImageToSlot(byPath(event.dataTransfer?.files ?? []), onChange);
       }}
     >
-      <Select label={label} value={value ?? ""} options={options} onChange={(source) => onChange(source || null)} />
+      <Select label={label} value={value ?? ""} options={options} onChange={choose} />
       <IconButton
         icon="folder"
         label={`Choose a file for ${label}`}
-        onClick={() => void chooseFiles({ accept: "image/*,.ktx2" }).then(([file]) => take(file))}
+        onClick={() => void chooseFiles({ accept: "image/*,.ktx2" }).then((files) => addImageToSlot(files, onChange))}
       />
     </span>
   );

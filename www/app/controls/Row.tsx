@@ -20,7 +20,7 @@ export function Row({ label, help, helpId, onReset, children }: RowProps): JSX.E
     <div class={onReset ? "row changed" : "row"} onPointerEnter={explain} onFocusIn={explain}>
       <span class="row-label">{label}</span>
       <div class="row-control">{children}</div>
-      {onReset && <IconButton icon="reset" label={`Reset ${label}`} onClick={onReset} />}
+      {onReset && <IconButton icon="reset" label={`Reset ${label}`} once onClick={onReset} />}
       <span id={helpId} hidden>
         {help}
       </span>

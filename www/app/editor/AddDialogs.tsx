@@ -2,9 +2,10 @@ import type { JSX } from "preact";
 import { Dialog } from "../controls/Dialog.tsx";
 import { Icon } from "../controls/Icon.tsx";
 import { Prose } from "../controls/Prose.tsx";
+import { chooseAndOpenFiles } from "../files/open-files.ts";
+import { askForFileUrl } from "../files/urls.ts";
 import { closeDialog } from "../shell/dialogs.ts";
 import { addEffectActions } from "../slots.ts";
-import { chooseAndOpenFiles } from "../state/files.ts";
 import { recordAt } from "../state/json.ts";
 import { addEffect, addObject } from "../state/objects.ts";
 import { effectSchemas, settingSchemas, titleOf } from "../state/schemas.ts";
@@ -44,9 +45,9 @@ export function AddObjectDialog(): JSX.Element {
     closeDialog();
     addObject(model, { model });
   };
-  const addOwn = (): void => {
+  const leaveFor = (work: () => unknown) => (): void => {
     closeDialog();
-    void chooseAndOpenFiles();
+    void work();
   };
   return (
     <Dialog title="Add an object" onClose={closeDialog}>
@@ -57,9 +58,12 @@ export function AddObjectDialog(): JSX.Element {
           </button>
         ))}
       </div>
+      <p>Your own model can be glTF or OBJ, with its side files or as a .zip. It stays in your browser.</p>
       <div class="actions">
-        <span>glTF or OBJ, with its side files or as a .zip. It stays in your browser.</span>
-        <button type="button" class="button primary" onClick={addOwn}>
+        <button type="button" class="button" onClick={leaveFor(askForFileUrl)}>
+          <Icon name="link" /> From a URL…
+        </button>
+        <button type="button" class="button primary" onClick={leaveFor(chooseAndOpenFiles)}>
           <Icon name="folder" /> Your own model…
         </button>
       </div>

@@ -3,13 +3,13 @@ import type { JSX } from "preact";
 import { Prose } from "../controls/Prose.tsx";
 import { explained } from "../controls/Row.tsx";
 import { Tabs } from "../controls/Tabs.tsx";
-import { identity } from "../state/session.ts";
-import { isSwitching } from "../state/store.ts";
+import { FilesEditor } from "../files/FilesEditor.tsx";
+import { identity, isSwitching } from "../state/store.ts";
 import { ObjectEditor } from "./ObjectEditor.tsx";
 import { ObjectList } from "./ObjectList.tsx";
 import { WorldEditor } from "./WorldEditor.tsx";
 
-const TABS = ["Objects", "Sun, sky and camera"] as const;
+const TABS = ["Objects", "Sun, sky and camera", "Your files"] as const;
 const tab = signal<(typeof TABS)[number]>("Objects");
 
 /** Screen readers get the same words from each control's description. */
@@ -42,6 +42,8 @@ export function Editor(): JSX.Element {
               <ObjectList />
               <ObjectEditor />
             </>
+          ) : tab.value === "Your files" ? (
+            <FilesEditor />
           ) : (
             <WorldEditor />
           )}

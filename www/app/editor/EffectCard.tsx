@@ -23,7 +23,7 @@ const WHEN: Param = {
 };
 
 /** An effect with more parameters shows only its first few, its colours and those that are set, until asked. */
-const MOST_PARAMS = 11;
+const MAX_PARAMS = 11;
 const FIRST_PARAMS = 4;
 
 function PartsRow({ path, chosen }: { path: Path; chosen: string[] | undefined }): JSX.Element | null {
@@ -91,13 +91,13 @@ export function EffectCard({ id, path, values }: { id: string; path: Path; value
   const everSet = useRef(new Set<string>()).current;
   for (const name of Object.keys(values)) everSet.add(name);
   const main = params.filter(({ name, type }, index) => index < FIRST_PARAMS || type === "color" || everSet.has(name));
-  const hasTail = params.length > MOST_PARAMS && params.length > main.length + 1;
+  const hasTail = params.length > MAX_PARAMS && params.length > main.length + 1;
   const actions = (
     <>
       {effectActions.value.map((Action, index) => (
         <Action key={index} id={id} schema={schema} path={path} />
       ))}
-      <IconButton icon="close" label={`Remove ${title}`} onClick={() => setValue(path, null)} />
+      <IconButton icon="close" label={`Remove ${title}`} once onClick={() => setValue(path, null)} />
     </>
   );
   return (

@@ -7,7 +7,8 @@ import { ParamRow, ParamRows } from "../controls/ParamRow.tsx";
 import { Row } from "../controls/Row.tsx";
 import { Select } from "../controls/Select.tsx";
 import { TextField } from "../controls/TextField.tsx";
-import { ASSET_PREFIX, assetNames, isImageName } from "../state/assets.ts";
+import { sceneFiles } from "../files/scene-files.ts";
+import { ASSET_PREFIX, isImageName } from "../files/sources.ts";
 import { isRecord, type Json, type Path } from "../state/json.ts";
 import { settingSchemas } from "../state/schemas.ts";
 import { setValue } from "../state/store.ts";
@@ -50,7 +51,7 @@ const PLAYBACK: Param[] = [
 
 export function PlacementCard({ object, path }: CardProps): JSX.Element {
   const model = String(object.model);
-  const own = assetNames.value.filter((name) => !isImageName(name)).map((name) => ASSET_PREFIX + name);
+  const own = [...sceneFiles.value.keys()].filter((name) => !isImageName(name)).map((name) => ASSET_PREFIX + name);
   const models = new Set([...own, ...(settingSchemas.value?.models ?? []), model]);
   return (
     <Card title="Model and position">

@@ -10,8 +10,7 @@ import { recordAt } from "../state/json.ts";
 import { deleteObject, duplicateObject, frameObject, renameObject } from "../state/objects.ts";
 import { presetSubject } from "../state/presets.ts";
 import { settingSchemas } from "../state/schemas.ts";
-import { identity } from "../state/session.ts";
-import { currentName, currentObject, currentPart, currentPath } from "../state/store.ts";
+import { currentName, currentObject, currentPart, currentPath, identity } from "../state/store.ts";
 import { EffectCard } from "./EffectCard.tsx";
 import { inspection } from "./inspection.ts";
 import { AnimationCard, BehaviourCard, PlacementCard } from "./ObjectCards.tsx";
@@ -44,16 +43,10 @@ export function ObjectEditor(): JSX.Element | null {
   return (
     <div class="object-editor">
       <div class="object-head">
-        <TextField
-          key={name}
-          class="name"
-          label="Object name"
-          value={name}
-          onCommit={(to) => renameObject(to.trim())}
-        />
+        <TextField class="name" label="Object name" value={name} onCommit={(to) => renameObject(to.trim())} />
         <IconButton icon="frame" label="Look at object" shortcut="F" onClick={() => frameObject()} />
         <IconButton icon="copy" label="Duplicate object" shortcut="Ctrl+D" onClick={duplicateObject} />
-        <IconButton icon="trash" label="Delete object" shortcut="Delete" onClick={deleteObject} />
+        <IconButton icon="trash" label="Delete object" shortcut="Delete" once onClick={deleteObject} />
       </div>
       <PartChoice />
       {ids.map((id) => (

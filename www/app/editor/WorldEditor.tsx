@@ -4,7 +4,7 @@ import { ColorInput, longHex } from "../controls/ColorInput.tsx";
 import { ParamRow, ParamRows } from "../controls/ParamRow.tsx";
 import { Row } from "../controls/Row.tsx";
 import { Segments } from "../controls/Segments.tsx";
-import { cameraAsSeen } from "../share/link.ts";
+import { cameraAsSeen } from "../share/scene-file.ts";
 import { valueAt } from "../state/json.ts";
 import { settingSchemas } from "../state/schemas.ts";
 import { liveView, settings, setValue } from "../state/store.ts";

@@ -2,6 +2,7 @@
 import { consentNeeded, decodeLink } from "shaderyard";
 import "shaderyard/element";
 import { thumbnailOf } from "../thumbnails/index.ts";
+import { effectTitles } from "./effect-titles.ts";
 
 const yard = document.querySelector("shader-yard")!;
 const dialog = document.querySelector<HTMLElement>("#consent")!;
@@ -9,12 +10,12 @@ const allowed = new Set<string>();
 let lastQuestion: Promise<unknown> = Promise.resolve();
 
 /** Resolves once the visitor has agreed. Questions wait their turn. */
-function ask(origins: string[], customEffects: string[] = []): Promise<unknown> {
+function ask(origins: string[], effects: string[] = []): Promise<unknown> {
   return (lastQuestion = lastQuestion.then(async () => {
     const reasons = origins
       .filter((origin) => !allowed.has(origin))
       .map((origin) => `It downloads files from ${origin}, which will see your address.`);
-    if (customEffects.length > 0) reasons.push(`It runs its own shader code on your GPU: ${customEffects.join(", ")}.`);
+    if (effects.length > 0) reasons.push(`It runs its own shader code on your GPU: ${effects.join(", ")}.`);
     if (reasons.length === 0) return;
     const items = reasons.map((textContent) => Object.assign(document.createElement("li"), { textContent }));
     dialog.querySelector("ul")!.replaceChildren(...items);
@@ -27,8 +28,9 @@ function ask(origins: string[], customEffects: string[] = []): Promise<unknown> 
 
 async function show(link: string): Promise<void> {
   // The element says what is wrong with a link that does not decode.
-  const consent = await decodeLink(link).then(consentNeeded, () => null);
-  if (consent) await ask(consent.origins, consent.customEffects);
+  const scene = await decodeLink(link).catch(() => ({}));
+  const consent = await consentNeeded(scene);
+  if (consent) await ask(consent.origins, await effectTitles(scene));
   // A model may name side files on yet another origin.
   yard.options = { allowOrigin: (origin) => ask([origin]).then(() => true) };
   yard.link = link;

@@ -1,29 +1,67 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { singleClick } from "../controls/clicks.ts";
 import { Dialog } from "../controls/Dialog.tsx";
 import { Icon } from "../controls/Icon.tsx";
 import { Segments } from "../controls/Segments.tsx";
 import { Tabs } from "../controls/Tabs.tsx";
+import { chooseAndOpenFiles } from "../files/open-files.ts";
+import { namedAssets, sceneFiles } from "../files/scene-files.ts";
+import { askToSwapForUrl } from "../files/urls.ts";
 import { closeDialog, EXPORT_TABS, exportTab } from "../shell/dialogs.ts";
-import { namedAssets } from "../state/assets.ts";
-import { chooseAndOpenFiles } from "../state/files.ts";
 import { report } from "../state/notices.ts";
-import { liveView } from "../state/store.ts";
+import { liveView, undoStack } from "../state/store.ts";
 import { copyText } from "./copy.ts";
-import { download, sceneTitle } from "./download.ts";
+import { sceneTitle } from "./download.ts";
 import { EMBED_KINDS, embedCode, type EmbedKind } from "./embed.ts";
-import { type Link, linkOf, linkShortfall, sceneAsSeen, siteUrl } from "./link.ts";
-import { ImagePanel, VideoPanel } from "./PicturePanels.tsx";
+import { type Link, linkOf, linkShortfall, siteUrl } from "./link.ts";
+import { ImagePanel, RecordingProgress, VideoPanel } from "./PicturePanels.tsx";
+import { cancelRecording, recording } from "./recording.ts";
+import { saveScene, savingFormat, type SceneFormat } from "./save.ts";
+import { sceneAsSeen } from "./scene-file.ts";
+
+const MAX_SWAP_BUTTONS = 3;
 
 function useLink(): Link | null {
   const [link, setLink] = useState<Link | null>(null);
-  useEffect(() => void linkOf(sceneAsSeen()).then(setLink, report), []);
+  useEffect(() => void linkOf(sceneAsSeen()).then(setLink, report), [sceneFiles.value, undoStack.lastStep.value]);
   return link;
 }
 
-function Copyable({ label, text, link }: { label: string; text: string; link: Link }): JSX.Element {
+function SaveButton({ format, primary }: { format: SceneFormat; primary?: boolean }): JSX.Element {
+  return (
+    <button
+      type="button"
+      class={primary ? "button primary" : "button"}
+      aria-busy={savingFormat.value === format}
+      onClick={singleClick(() => void saveScene(format))}
+    >
+      Save .{format}
+    </button>
+  );
+}
+
+/** What a link or an embed leaves out, and the ways round that. */
+function Shortfall({ link, use }: { link: Link; use: "link" | "embed" }): JSX.Element | null {
+  const text = linkShortfall(link, use);
+  if (!text) return null;
+  return (
+    <div class="caution">
+      <p>{text}</p>
+      <div class="remedies">
+        {use === "link" && <SaveButton format="html" />}
+        {[...link.omitted, ...link.missing].slice(0, MAX_SWAP_BUTTONS).map((name) => (
+          <button key={name} type="button" class="button" onClick={() => askToSwapForUrl(name)}>
+            Swap {name} for its URL
+          </button>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+function Copyable({ label, text, children }: { label: string; text: string; children: JSX.Element }): JSX.Element {
   const [outcome, setOutcome] = useState("");
-  const shortfall = linkShortfall(link);
   const copy = async (): Promise<void> => setOutcome((await copyText(text)) ? "Copied." : "Select it and copy it.");
   return (
     <>
@@ -34,7 +72,7 @@ function Copyable({ label, text, link }: { label: string; text: string; link: Li
         value={text}
         onFocus={(event) => event.currentTarget.select()}
       />
-      {shortfall && <p class="caution">{shortfall} A .zip, under Files, holds everything.</p>}
+      {children}
       <div class="actions">
         <span role="status">{outcome}</span>
         <button type="button" class="button primary" onClick={() => void copy()}>
@@ -50,14 +88,18 @@ function LinkPanel(): JSX.Element {
   return (
     <>
       <p>The link is the scene: nothing is uploaded, and it never expires.</p>
-      {link && <Copyable label="Link" text={siteUrl() + link.fragment} link={link} />}
+      {link && (
+        <Copyable label="Link" text={siteUrl() + link.fragment}>
+          <Shortfall link={link} use="link" />
+        </Copyable>
+      )}
     </>
   );
 }
 
 const EMBED_NOTES: Record<EmbedKind, string> = {
   HTML: "Paste this into any page. It loads the player from this site.",
-  React: "A component for React 18 or later, also with server rendering.",
+  React: "A component for React 18 or later, also with server rendering. The package comes from this site.",
   Iframe: "For blogs and wikis that allow no scripts.",
 };
 
@@ -69,42 +111,33 @@ function EmbedPanel(): JSX.Element {
       <Segments label="Kind of page" names={EMBED_KINDS} current={kind} onChange={setKind} />
       <p>{EMBED_NOTES[kind]}</p>
       {link && (
-        <Copyable key={kind} label="Embed code" text={embedCode(kind, link.fragment, sceneTitle())} link={link} />
+        <Copyable key={kind} label="Embed code" text={embedCode(kind, link.fragment, sceneTitle())}>
+          <Shortfall link={link} use="embed" />
+        </Copyable>
       )}
     </>
   );
 }
 
 function FilesPanel(): JSX.Element {
-  const [isBusy, setBusy] = useState(false);
   const [assets] = useState(() => namedAssets(liveView().scene));
   const missing = liveView().missingAssets;
-  const saveZip = async (): Promise<void> => {
-    setBusy(true);
-    download(await (await import("./zip.ts")).writePage(sceneTitle(), sceneAsSeen()), "zip");
-  };
-  const saveJson = (): void =>
-    download(new Blob([JSON.stringify(sceneAsSeen(), null, 2)], { type: "application/json" }), "json");
   return (
     <ul class="offers">
+      {missing.length > 0 && <li class="caution">These will lack {missing.join(", ")}, which the scene is missing.</li>}
+      <li>
+        <div>
+          <h3>One file to send</h3>
+          <p>The scene, its files and the player. It opens with a double click, and needs no network.</p>
+        </div>
+        <SaveButton format="html" primary />
+      </li>
       <li>
         <div>
           <h3>Static page</h3>
-          <p>The scene, your files and the player, ready for any web host. The playground reopens it.</p>
-          {missing.length > 0 && <p class="caution">It will lack {missing.join(", ")}, which the scene is missing.</p>}
+          <p>The same as a folder for any web host. Keep one as the scene's backup.</p>
         </div>
-        <button
-          type="button"
-          class="button primary"
-          aria-busy={isBusy}
-          onClick={() =>
-            void saveZip()
-              .catch(report)
-              .finally(() => setBusy(false))
-          }
-        >
-          Save .zip
-        </button>
+        <SaveButton format="zip" />
       </li>
       <li>
         <div>
@@ -113,14 +146,12 @@ function FilesPanel(): JSX.Element {
             Plain JSON for your own code.{assets.length > 0 && ` It names ${assets.join(", ")} but holds no files.`}
           </p>
         </div>
-        <button type="button" class="button" onClick={saveJson}>
-          Save .json
-        </button>
+        <SaveButton format="json" />
       </li>
       <li>
         <div>
           <h3>Open</h3>
-          <p>Either of these, a glTF or OBJ model, or an image. You can also drop them on the page.</p>
+          <p>Any of these, a glTF or OBJ model, or an image. You can also drop them on the page.</p>
         </div>
         <button type="button" class="button" onClick={() => void chooseAndOpenFiles().then(closeDialog)}>
           Open file…
@@ -134,11 +165,14 @@ const PANELS = { Link: LinkPanel, Embed: EmbedPanel, Image: ImagePanel, Video: V
 
 export function ExportDialog(): JSX.Element {
   const Panel = PANELS[exportTab.value];
+  // The scene could be edited under a recording that went on.
+  useEffect(() => cancelRecording, []);
   return (
-    <Dialog title="Share and export" onClose={closeDialog}>
+    <Dialog title="Share and export" isBusy={recording.value !== null} onClose={closeDialog}>
       <Tabs label="Format" names={EXPORT_TABS} current={exportTab.value} onChange={(tab) => (exportTab.value = tab)}>
         <Panel />
       </Tabs>
+      {exportTab.value !== "Video" && <RecordingProgress />}
     </Dialog>
   );
 }

@@ -1,21 +1,23 @@
 // Export as a still image or a video.
+import { signal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
+import { singleClick } from "../controls/clicks.ts";
 import { NumberInput } from "../controls/NumberInput.tsx";
 import { Segments } from "../controls/Segments.tsx";
 import { Select } from "../controls/Select.tsx";
 import { notify, report } from "../state/notices.ts";
-import { paused, seek, setPaused } from "../state/playback.ts";
 import { liveView } from "../state/store.ts";
 import { download } from "./download.ts";
+import { cancelRecording, record, recording } from "./recording.ts";
 
 interface Size {
   width: number;
   height: number;
 }
 
-const LONGEST_SIDE = 4096;
-const LONGEST_VIDEO_SECONDS = 120;
+const MAX_SIDE = 4096;
+const MAX_VIDEO_SECONDS = 120;
 const SIZES = [
   ["1280x720", "HD"],
   ["1920x1080", "Full HD"],
@@ -42,7 +44,7 @@ function SizeFields(props: { size: Size; multiple: number; onChange: (size: Size
       integer
       unit="px"
       onChange={(value) => {
-        const pixels = bounded(value, 16, LONGEST_SIDE, "A side, in pixels,");
+        const pixels = bounded(value, 16, MAX_SIDE, "A side, in pixels,");
         onChange({ ...size, [name]: Math.ceil(pixels / multiple) * multiple });
       }}
     />
@@ -88,11 +90,12 @@ export function ImagePanel(): JSX.Element {
           type="button"
           class="button primary"
           aria-busy={isBusy}
-          onClick={() =>
-            void save()
-              .catch(report)
-              .finally(() => setBusy(false))
-          }
+          onClick={singleClick(
+            () =>
+              void save()
+                .catch(report)
+                .finally(() => setBusy(false)),
+          )}
         >
           Save PNG
         </button>
@@ -101,48 +104,57 @@ export function ImagePanel(): JSX.Element {
   );
 }
 
+export function RecordingProgress(): JSX.Element | null {
+  if (!recording.value) return null;
+  const { done, total } = recording.value;
+  return (
+    <div class="actions">
+      <progress aria-label="Video export" value={done} max={total} />
+      <span>{`${done} / ${total}`}</span>
+      <button type="button" class="button" onClick={singleClick(cancelRecording)}>
+        Cancel
+      </button>
+    </div>
+  );
+}
+
+/** They outlast the panel, as a recording does. */
+const videoSettings = signal({
+  size: { width: 1920, height: 1080 },
+  formatName: "MP4" as "MP4" | "WebM",
+  frameRate: "30",
+  seconds: 5,
+});
+
 export function VideoPanel(): JSX.Element {
-  const [size, setSize] = useState<Size>({ width: 1920, height: 1080 });
-  const [formatName, setFormatName] = useState<"MP4" | "WebM">("MP4");
-  const [frameRate, setFrameRate] = useState("30");
-  const [seconds, setSeconds] = useState(5);
-  const [job, setJob] = useState<AbortController | null>(null);
-  const [progress, setProgress] = useState({ done: 0, total: 1 });
-  // Closing the dialog cancels too.
-  useEffect(() => () => job?.abort(), [job]);
-
-  const record = async (): Promise<void> => {
-    const live = liveView();
-    const [wasPaused, start] = [paused.value, live.time];
-    const format = formatName === "MP4" ? "mp4" : "webm";
-    const controller = new AbortController();
-    setJob(controller);
-    setProgress({ done: 0, total: Math.round(seconds * Number(frameRate)) });
-    setPaused(true);
-    try {
-      const { recordVideo } = await import("./video.ts");
-      const onProgress = (done: number, total: number): void => setProgress({ done, total });
-      const options = { ...size, format, frameRate: Number(frameRate), seconds, onProgress } as const;
-      download(await recordVideo(live, { ...options, signal: controller.signal }), format);
-    } finally {
-      seek(start);
-      setPaused(wasPaused);
-      setJob(null);
-    }
+  const { size, formatName, frameRate, seconds } = videoSettings.value;
+  const set = (change: Partial<typeof videoSettings.value>): void => {
+    videoSettings.value = { ...videoSettings.value, ...change };
   };
-
+  const start = (): void =>
+    void record({ ...size, format: formatName === "MP4" ? "mp4" : "webm", frameRate: Number(frameRate), seconds });
   return (
     <>
       <p>Drawn frame by frame from the present moment, so it is smooth on any machine.</p>
-      <fieldset disabled={job !== null}>
-        <SizeFields size={size} multiple={2} onChange={setSize} />
+      <fieldset disabled={recording.value !== null}>
+        <SizeFields size={size} multiple={2} onChange={(size) => set({ size })} />
         <div class="field">
           <span>Format</span>
-          <Segments label="Video format" names={["MP4", "WebM"]} current={formatName} onChange={setFormatName} />
+          <Segments
+            label="Video format"
+            names={["MP4", "WebM"]}
+            current={formatName}
+            onChange={(formatName) => set({ formatName })}
+          />
         </div>
         <div class="field">
           <span>Frames a second</span>
-          <Segments label="Frames a second" names={["24", "30", "60"]} current={frameRate} onChange={setFrameRate} />
+          <Segments
+            label="Frames a second"
+            names={["24", "30", "60"]}
+            current={frameRate}
+            onChange={(frameRate) => set({ frameRate })}
+          />
         </div>
         <div class="field">
           <span>Length</span>
@@ -150,21 +162,19 @@ export function VideoPanel(): JSX.Element {
             label="Length"
             value={seconds}
             unit="s"
-            onChange={(value) => setSeconds(bounded(value, 0.1, LONGEST_VIDEO_SECONDS, "The length, in seconds,"))}
+            onChange={(value) => set({ seconds: bounded(value, 0.1, MAX_VIDEO_SECONDS, "The length, in seconds,") })}
           />
         </div>
       </fieldset>
-      <div class="actions">
-        {job && <progress aria-label="Video export" value={progress.done} max={progress.total} />}
-        {job && <span>{`${progress.done} / ${progress.total}`}</span>}
-        <button
-          type="button"
-          class={job ? "button" : "button primary"}
-          onClick={() => (job ? job.abort() : void record().catch(report))}
-        >
-          {job ? "Cancel" : "Save video"}
-        </button>
-      </div>
+      {recording.value ? (
+        <RecordingProgress />
+      ) : (
+        <div class="actions">
+          <button type="button" class="button primary" onClick={singleClick(start)}>
+            Save video
+          </button>
+        </div>
+      )}
     </>
   );
 }

@@ -1,6 +1,8 @@
 import { exportTab, openDialog } from "../shell/dialogs.ts";
 import { notify, report } from "../state/notices.ts";
-import { linkOf, linkShortfall, sceneAsSeen, siteUrl } from "./link.ts";
+import { linkOf, linkShortfall, siteUrl } from "./link.ts";
+import { saveScene } from "./save.ts";
+import { sceneAsSeen } from "./scene-file.ts";
 
 /** Takes a promise because Safari allows a write only during the click itself. Resolves to whether it worked. */
 export async function copyText(text: string | Promise<string>): Promise<boolean> {
@@ -13,22 +15,19 @@ export async function copyText(text: string | Promise<string>): Promise<boolean>
   }
 }
 
-function showExport(tab: typeof exportTab.value): void {
-  exportTab.value = tab;
-  openDialog.value = "export";
-}
-
 /** Encodes the scene afresh: the address bar may be half a second behind. */
 export async function copyLink(): Promise<void> {
   try {
     const link = linkOf(sceneAsSeen());
     const isCopied = await copyText(link.then(({ fragment }) => siteUrl() + fragment));
-    const shortfall = linkShortfall(await link);
+    const shortfall = linkShortfall(await link, "link");
     if (!isCopied) {
       notify("The browser did not allow copying. Select the link and copy it yourself.", "warning");
-      showExport("Link");
+      exportTab.value = "Link";
+      openDialog.value = "export";
     } else if (shortfall) {
-      notify(`Link copied. ${shortfall}`, "warning", { label: "Export a .zip", run: () => showExport("Files") });
+      const action = { label: "Save .html", run: () => void saveScene("html") };
+      notify(`Link copied. ${shortfall} You can send one .html file instead.`, "warning", action);
     } else {
       notify("Link copied. It holds the whole scene.");
     }

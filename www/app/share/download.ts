@@ -1,4 +1,4 @@
-import { identity } from "../state/session.ts";
+import { identity } from "../state/store.ts";
 
 /** Time enough for the user to answer a "save as" dialog. */
 const URL_LIFE_MS = 120_000;

@@ -55,5 +55,6 @@ export async function recordVideo(view: View, options: VideoOptions): Promise<Bl
     await output.cancel();
     throw error;
   }
+  signal.throwIfAborted();
   return new Blob([target.buffer!], { type: output.format.mimeType });
 }

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { AddEffectDialog, AddObjectDialog } from "../editor/AddDialogs.tsx";
 import { Editor } from "../editor/Editor.tsx";
+import { ReplaceDialog, UrlDialog } from "../files/FileDialogs.tsx";
 import { ExportDialog } from "../share/ExportDialog.tsx";
 import { drawer } from "../slots.ts";
 import { Stage } from "../stage/Stage.tsx";
@@ -38,7 +39,7 @@ function UnderStage(): JSX.Element {
 }
 
 function DropHint(): JSX.Element | null {
-  return isDragging.value ? <p class="drop-hint">Drop a model, an image, a scene or a .zip</p> : null;
+  return isDragging.value ? <p class="drop-hint">Drop a model, an image, a scene or an export</p> : null;
 }
 
 export function App(): JSX.Element {
@@ -51,6 +52,8 @@ export function App(): JSX.Element {
         <Editor />
       </main>
       <OpenDialog />
+      <UrlDialog />
+      <ReplaceDialog />
       <ConsentDialog />
       <Notices />
       <DropHint />

@@ -4,18 +4,18 @@ import { consentQuestion } from "../state/trust.ts";
 
 export function ConsentDialog(): JSX.Element | null {
   if (!consentQuestion.value) return null;
-  const { consent, answer } = consentQuestion.value;
+  const { origins, effects, answer } = consentQuestion.value;
   return (
     <Dialog title="Do you trust this scene?" onClose={() => answer("cancel")}>
-      {consent.origins.length > 0 && (
+      {origins.length > 0 && (
         <p>
-          It loads files from <b>{consent.origins.join(", ")}</b>, which will see your IP address.
+          It loads files from <b>{origins.join(", ")}</b>, which will see your IP address.
         </p>
       )}
-      {consent.customEffects.length > 0 && (
+      {effects.length > 0 && (
         <p>
-          It brings its own shader code: <b>{consent.customEffects.join(", ")}</b>. A shader cannot read your data, but
-          it can flash, or freeze this tab for a while.
+          It brings its own shader code: <b>{effects.join(", ")}</b>. A shader cannot read your data, but it can flash,
+          or freeze this tab for a while.
         </p>
       )}
       <div class="actions">

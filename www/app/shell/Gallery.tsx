@@ -5,8 +5,7 @@ import { openPreset } from "../state/open.ts";
 import { presetNames } from "../state/presets.ts";
 import { thumbnailOf } from "../thumbnails/index.ts";
 import { titleOf } from "../state/schemas.ts";
-import { identity } from "../state/session.ts";
-import { view } from "../state/store.ts";
+import { identity, view } from "../state/store.ts";
 
 function Thumbnail({ name }: { name: string }): JSX.Element {
   const picture = thumbnailOf(name);

@@ -3,12 +3,13 @@ import { useEffect } from "preact/hooks";
 import { Icon, IconButton } from "../controls/Icon.tsx";
 import logo from "../logo.svg";
 import { copyLink } from "../share/copy.ts";
-import { identity, saveState } from "../state/session.ts";
-import { isSwitching, undoStack } from "../state/store.ts";
+import { saveState } from "../state/session.ts";
+import { identity, isSwitching } from "../state/store.ts";
 import { openDialog } from "./dialogs.ts";
 import { toggleTheme } from "./theme.ts";
+import { UndoButtons } from "./UndoButtons.tsx";
 
-const SAVE_STATES = { untouched: "", saving: "Saving…", saved: "Saved", refused: "Not saved" };
+const SAVE_STATES = { untouched: "", saving: "Saving…", saved: "Saved", refused: "Not saved", deleted: "Not saved" };
 
 function SceneButton(): JSX.Element {
   const title = identity.value?.title;
@@ -24,7 +25,6 @@ function SceneButton(): JSX.Element {
 }
 
 export function Header(): JSX.Element {
-  const { canUndo, canRedo } = undoStack;
   const isReady = identity.value !== null && !isSwitching.value;
   return (
     <header class="masthead">
@@ -38,20 +38,7 @@ export function Header(): JSX.Element {
       <p class="tagline">Game shader effects to tune, share and embed</p>
       <fieldset class="tools" disabled={!isReady} aria-label="Document">
         <SceneButton />
-        <IconButton
-          icon="undo"
-          label="Undo"
-          shortcut="Ctrl+Z"
-          disabled={!canUndo.value}
-          onClick={() => undoStack.undo()}
-        />
-        <IconButton
-          icon="redo"
-          label="Redo"
-          shortcut="Ctrl+Shift+Z"
-          disabled={!canRedo.value}
-          onClick={() => undoStack.redo()}
-        />
+        <UndoButtons />
       </fieldset>
       <div class="extras">
         <IconButton icon="theme" label="Switch between light and dark" onClick={toggleTheme} />

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { singleClick } from "../controls/clicks.ts";
 import { IconButton } from "../controls/Icon.tsx";
 import { dismiss, notices } from "../state/notices.ts";
 
@@ -12,10 +13,10 @@ export function Notices(): JSX.Element {
             <button
               type="button"
               class="button"
-              onClick={() => {
+              onClick={singleClick(() => {
                 dismiss(notice);
                 notice.action?.run();
-              }}
+              })}
             >
               {notice.action.label}
             </button>

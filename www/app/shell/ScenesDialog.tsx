@@ -1,14 +1,18 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { singleClick } from "../controls/clicks.ts";
 import { Dialog } from "../controls/Dialog.tsx";
 import { Icon, IconButton } from "../controls/Icon.tsx";
-import { chooseAndOpenFiles } from "../state/files.ts";
+import { chooseAndOpenFiles } from "../files/open-files.ts";
+import type { SceneEntry } from "../state/database.ts";
 import { freeName } from "../state/json.ts";
-import { deleteScene, listScenes, readScene, type SceneEntry, writeScene } from "../state/library.ts";
+import { deleteScene, listScenes, readScene, writeScene } from "../state/library.ts";
 import { notify, report } from "../state/notices.ts";
 import { openKept, openScene } from "../state/open.ts";
+import { recoverRescueCopies } from "../state/rescue.ts";
+import { duplicateScene, flush, renameScene } from "../state/session.ts";
+import { identity } from "../state/store.ts";
 import { thumbnailOf } from "../thumbnails/index.ts";
-import { duplicateScene, flush, identity, renameScene } from "../state/session.ts";
 import { closeDialog } from "./dialogs.ts";
 
 const BLANK = {
@@ -22,7 +26,7 @@ export function ScenesDialog(): JSX.Element {
   const [entries, setEntries] = useState<SceneEntry[] | null>(null);
   const [title, setTitle] = useState(identity.value?.title ?? "");
   const after = (work: Promise<unknown>): void => void work.then(listScenes).then(setEntries, report);
-  useEffect(() => after(flush()), []);
+  useEffect(() => after(flush().then(recoverRescueCopies)), []);
 
   const typed = title.trim() || "Untitled";
   const saveCopy = (): void => {
@@ -58,11 +62,14 @@ export function ScenesDialog(): JSX.Element {
         <button type="submit" class="button primary">
           Save
         </button>
-        <button type="button" class="button" onClick={saveCopy}>
+        <button type="button" class="button" onClick={singleClick(saveCopy)}>
           Save as copy
         </button>
       </form>
-      <p>Every scene you edit is kept here as you work, in this browser only.</p>
+      <p>
+        Every scene you edit is kept here as you work, in this browser only. Clearing its data erases them, so save a
+        .zip under Export as the backup of any that matters.
+      </p>
       {entries?.length === 0 && <p class="empty">Nothing yet. Change anything and it appears here.</p>}
       <ul class="scene-list">
         {entries?.map((entry) => {
@@ -73,7 +80,7 @@ export function ScenesDialog(): JSX.Element {
               <button
                 type="button"
                 aria-current={isOpen}
-                onClick={() => leaveFor(async () => isOpen || openKept(entry.id))}
+                onClick={singleClick(() => leaveFor(async () => isOpen || openKept(entry.id)))}
               >
                 <span class="thumbnail">{picture && <img src={picture} alt="" />}</span>
                 <b>{entry.title}</b>
@@ -83,6 +90,7 @@ export function ScenesDialog(): JSX.Element {
                 icon="trash"
                 label={`Delete ${entry.title}`}
                 disabled={isOpen}
+                once
                 onClick={() => after(remove(entry))}
               />
             </li>

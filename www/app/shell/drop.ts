@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
-import { droppedFiles, openFiles } from "../state/files.ts";
+import { openFiles } from "../files/open-files.ts";
+import { droppedFiles } from "../files/pick.ts";
 
 export const isDragging = signal(false);
 

@@ -1,8 +1,7 @@
 import { copyLink } from "../share/copy.ts";
 import { deleteObject, duplicateObject, frameObject } from "../state/objects.ts";
 import { paused, setPaused, showMoveHandles, showStats } from "../state/playback.ts";
-import { identity } from "../state/session.ts";
-import { isSwitching, undoStack } from "../state/store.ts";
+import { identity, isSwitching, undoStack } from "../state/store.ts";
 import { openDialog } from "./dialogs.ts";
 
 interface Shortcut {
@@ -37,6 +36,9 @@ function belongsTo(target: Element, combo: string): boolean {
   if (combo === "Ctrl+S") return false;
   if (target.closest("textarea, [contenteditable], [type=search], [data-typing]")) return true;
   if (combo.startsWith("Ctrl+")) return false;
+  // Backspace is pressed by reflex, so it deletes only where objects are chosen.
+  if (combo === "Backspace") return !target.matches("canvas, .object-list");
+  if (combo === "Delete") return target.matches("input, select");
   return target.matches(combo === "Space" ? "input:not([type=range]), select, button, summary" : "[type=text], select");
 }
 

@@ -1,15 +1,15 @@
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import { reading } from "../files/jobs.ts";
+import { MissingFiles } from "../files/MissingFiles.tsx";
+import { UndoButtons } from "../shell/UndoButtons.tsx";
 import { stageOverlay } from "../slots.ts";
 import { start, startFailure } from "../start.ts";
-import { importing } from "../state/assets.ts";
-import { supplyAsset } from "../state/files.ts";
 import { isLoading } from "../state/open.ts";
 import { debugView, isYetToPlay, showMoveHandles, showStats } from "../state/playback.ts";
 import { FRONT_PAGE, presetHint } from "../state/presets.ts";
 import { thumbnailOf } from "../thumbnails/index.ts";
-import { identity } from "../state/session.ts";
-import { assetRevision, currentObject, objectNames, view } from "../state/store.ts";
+import { identity } from "../state/store.ts";
 import { DEBUG_VIEWS } from "./debugViews.ts";
 import { MoveHandles } from "./MoveHandles.tsx";
 import { Stats } from "./Stats.tsx";
@@ -23,24 +23,8 @@ function Hint(): JSX.Element | null {
   return <p class="hint">{legend ?? (moving || waiting || presetHint(identity.value.preset))}</p>;
 }
 
-function MissingFiles(): JSX.Element | null {
-  void [assetRevision.value, objectNames.value, currentObject.value];
-  const missing = view.value?.missingAssets ?? [];
-  if (missing.length === 0 || isLoading.value) return null;
-  return (
-    <div class="stage-note missing" role="status">
-      <p>This scene uses files that did not come with it. Ask its sender for them.</p>
-      {missing.slice(0, 4).map((name) => (
-        <button key={name} type="button" class="button" onClick={() => void supplyAsset(name)}>
-          Supply {name}
-        </button>
-      ))}
-    </div>
-  );
-}
-
 function ImportProgress(): JSX.Element | null {
-  const job = importing.value;
+  const job = reading.value;
   return (
     job && (
       <div class="stage-note">
@@ -102,6 +86,7 @@ export function Stage(): JSX.Element {
           <ImportProgress />
           <Busy />
           <Overlay />
+          <UndoButtons />
         </div>
       </div>
       <Transport />

@@ -4,12 +4,15 @@ import { IconButton } from "../controls/Icon.tsx";
 import { parseNumber } from "../controls/numbers.ts";
 import { Select } from "../controls/Select.tsx";
 import { TextField } from "../controls/TextField.tsx";
+import { notify } from "../state/notices.ts";
 import * as playback from "../state/playback.ts";
-import { identity } from "../state/session.ts";
+import { identity } from "../state/store.ts";
 import { DEBUG_VIEWS } from "./debugViews.ts";
 
 /** The clock has no end, so the tape shows this many seconds at a time. */
 const TAPE_SECONDS = 30;
+/** The limit on every number in a scene. */
+const MAX_SECONDS = 1e9;
 
 function Scrubber(): JSX.Element {
   const now = playback.time.value;
@@ -26,7 +29,7 @@ function Scrubber(): JSX.Element {
         class="ruler tape"
         aria-label="Time"
         min={start.current}
-        max={start.current + TAPE_SECONDS}
+        max={Math.min(start.current + TAPE_SECONDS, MAX_SECONDS)}
         step={0.05}
         value={now}
         style={{ "--filled": (now - start.current) / TAPE_SECONDS }}
@@ -38,7 +41,8 @@ function Scrubber(): JSX.Element {
           value={now.toFixed(2)}
           onCommit={(text) => {
             const seconds = parseNumber(text, "s");
-            if (seconds >= 0 && seconds < Infinity) goTo(seconds);
+            if (seconds >= 0 && seconds <= MAX_SECONDS) goTo(seconds);
+            else notify(`“${text}” is not a time. Type seconds from 0 to 1,000,000,000.`, "warning");
           }}
         />
         <span class="unit">s</span>

@@ -23,16 +23,6 @@ export function recordAt(root: unknown, path: Path): Json {
 export const patchAt = (path: Path, value: unknown): Json =>
   path.reduceRight((inner, key) => ({ [key]: inner }), value) as Json;
 
-/** RFC 7386, leaving both arguments as they are. */
-export function merged(target: unknown, patch: Json): Json {
-  const entries = new Map(isRecord(target) ? Object.entries(target) : []);
-  for (const [key, value] of Object.entries(patch)) {
-    if (value === null) entries.delete(key);
-    else entries.set(key, isRecord(value) ? merged(entries.get(key), value) : value);
-  }
-  return Object.fromEntries(entries);
-}
-
 /** `wanted`, or the first of "wanted 2", "wanted 3"… that is free. */
 export function freeName(wanted: string, taken: Iterable<string>): string {
   const names = new Set(taken);

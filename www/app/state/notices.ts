@@ -1,4 +1,5 @@
-import { signal } from "@preact/signals";
+import { effect, signal, untracked } from "@preact/signals";
+import type { UndoOffer } from "./undo.ts";
 
 export interface Notice {
   kind: "info" | "warning" | "error";
@@ -8,7 +9,7 @@ export interface Notice {
 
 const INFO_MS = 5000;
 /** A link with a thousand bad entries must not bury the page. */
-const MOST_SHOWN = 3;
+const MAX_SHOWN = 3;
 
 export const notices = signal<readonly Notice[]>([]);
 
@@ -19,9 +20,23 @@ export function dismiss(notice: Notice): void {
 /** Shows a message. Warnings and errors stay until they are dismissed. */
 export function notify(text: string, kind: Notice["kind"] = "info", action?: Notice["action"]): Notice {
   const notice = { kind, text, action };
-  notices.value = [...notices.value.filter((other) => other.text !== text), notice].slice(-MOST_SHOWN);
+  notices.value = [...notices.value.filter((other) => other.text !== text), notice].slice(-MAX_SHOWN);
   if (kind === "info") setTimeout(() => dismiss(notice), INFO_MS);
   return notice;
+}
+
+/** Says what was done, with a button that takes back just that. It goes once the step is undone some other way. */
+export function notifyWithUndo(text: string, offer: UndoOffer): void {
+  const run = (): void => {
+    try {
+      offer.run();
+    } catch (error) {
+      report(error);
+    }
+  };
+  const notice = notify(text, "info", { label: "Undo", run });
+  const stop = effect(() => void (offer.isOpen.value || untracked(() => dismiss(notice))));
+  setTimeout(stop, INFO_MS);
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

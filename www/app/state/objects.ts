@@ -1,8 +1,8 @@
 // The editor's commands on objects.
 import type { Schema } from "shaderyard";
 import { freeName, type Json, valueAt } from "./json.ts";
-import { notify } from "./notices.ts";
-import { freePlace } from "./placement.ts";
+import { notify, notifyWithUndo } from "./notices.ts";
+import { freeOffset, freePlace } from "./placement.ts";
 import {
   currentName,
   currentObject,
@@ -43,11 +43,10 @@ export function addObject(wanted: string, object: Json, group?: unknown): string
 export function duplicateObject(): void {
   const [name, object] = [currentName.value, currentObject.value];
   if (name === null || !object) return;
-  const { bounds } = liveView().inspect(name);
   const [x = 0, y = 0, z = 0] = object.position ?? [];
-  const width = bounds.max[0] - bounds.min[0];
+  const position = [tidy(x + freeOffset(liveView(), name)), y, z];
   const copy = freeName(name, objectNames.value);
-  if (setValue(["objects", copy], { ...object, position: [tidy(x + width * 1.1), y, z] })) selectObject(copy);
+  if (setValue(["objects", copy], { ...object, position })) selectObject(copy);
 }
 
 export function renameObject(to: string): boolean {
@@ -64,9 +63,11 @@ export function renameObject(to: string): boolean {
 }
 
 export function deleteObject(): void {
-  const name = currentName.value;
+  const [name, object] = [currentName.value, currentObject.value];
   if (name === null || !setValue(["objects", name], null)) return;
-  notify(`Deleted “${name}”.`, "info", { label: "Undo", run: () => undoStack.undo() });
+  // Another object may have taken its name by then.
+  const restore = (): void => void setValue(["objects", freeName(name, objectNames.value)], object);
+  notifyWithUndo(`Deleted “${name}”.`, undoStack.offerLast(restore));
 }
 
 /** Adds an effect to the current object or part, with whatever it needs to be seen at once. */

@@ -1,22 +1,29 @@
 // Every way of opening a scene. Each saves the open one first, and leaves it in place if the new one fails.
 import { signal } from "@preact/signals";
-import { decodeLink, encodeLink, type Scene } from "shaderyard";
-import { addAsset, assetNames, type AssetSource, namedAssets } from "./assets.ts";
+import { decodeLink, encodeLink, type Scene, type SceneSource } from "shaderyard";
+import { inTurn, reading, withProgress } from "../files/jobs.ts";
+import { loadWithFiles, sourceFor } from "../files/scene-files.ts";
+import type { SceneFiles } from "../files/sources.ts";
+import { filesByFingerprint } from "../files/stored-files.ts";
+import { fingerprintsIn } from "../share/link.ts";
+import { addressOf, identityOfEntry, ownsHistoryEntry } from "./address.ts";
 import { type KeptScene, newId, readScene } from "./library.ts";
-import { report } from "./notices.ts";
+import { dismiss, notify, report } from "./notices.ts";
 import { seek, setDebugView } from "./playback.ts";
 import { FRONT_PAGE, presetSubject } from "./presets.ts";
 import { titleOf } from "./schemas.ts";
-import { beginSession, flush, type Identity, identity, identityOfEntry, restoreAddress, touch } from "./session.ts";
-import { adoptScene, isSwitching, liveView } from "./store.ts";
-import { allowOriginsOf, consentQuestion, screenScene } from "./trust.ts";
+import { beginSession, flush, restoreAddress, touch, whileSuspended } from "./session.ts";
+import { adoptScene, type Identity, identity, isSwitching, liveView } from "./store.ts";
+import { answersFor, consentQuestion, screenScene, swapAnswers } from "./trust.ts";
 
-type Entry = "push" | "replace";
+type HistoryMethod = "pushState" | "replaceState";
 
 interface Opening {
   identity: Identity;
-  source: { scene: Scene } | { preset: string } | { link: string };
-  files?: ReadonlyMap<string, AssetSource>;
+  source: SceneSource;
+  /** The document that the visitor has agreed to, unless it is a preset. */
+  scene?: Scene;
+  readFiles?: (scene: Scene) => Promise<SceneFiles>;
   stored?: KeptScene;
   /** The address bar's fragment. Without one, the scene's own link is written there. */
   fragment?: string;
@@ -24,66 +31,75 @@ interface Opening {
 
 export const isLoading = signal(true);
 
-/** The address of the open scene, to go back to when a broken link is typed over it. */
-let goodAddress = "";
-let latestAttempt = 0;
+let latestAttempt: AbortController | undefined;
 
-/** The open scene, from the start of a load until some scene is adopted. */
-let interrupted: Scene | undefined;
-let loadsBegun = 0;
-
-async function show(opening: Opening, entry: Entry, isWanted: () => boolean): Promise<void> {
-  const live = liveView();
-  const saving = flush();
-  isSwitching.value = true;
-  await saving;
-  for (const [name, source] of opening.files ?? []) await addAsset(name, source).catch(report);
-  if (!isWanted()) return;
-  interrupted ??= live.scene;
-  loadsBegun++;
-  await live.load(opening.source);
-  if (!isWanted()) return;
-  const scene = live.scene;
-  [interrupted, loadsBegun] = [undefined, 0];
-  beginSession(opening.identity, opening.stored);
-  adoptScene(scene, presetSubject(opening.identity.preset));
-  assetNames.value = namedAssets(scene);
-  seek(0);
-  setDebugView(null);
-  goodAddress = location.pathname + location.search + (opening.fragment ?? "");
-  if (entry === "push") history.pushState(opening.identity, "", goodAddress);
-  else history.replaceState(opening.identity, "", goodAddress);
-  if (opening.stored) restoreAddress();
-  else if (opening.fragment === undefined) touch();
+/** Puts the scene and its files in the view, together or not at all. */
+async function load(opening: Opening, signal: AbortSignal): Promise<SceneFiles> {
+  const { source, scene, readFiles } = opening;
+  const previous = swapAnswers(await answersFor(scene));
+  try {
+    const files = (scene && (await readFiles?.(scene))) ?? new Map();
+    const run = (cancel = signal): Promise<void> => loadWithFiles(source, files, AbortSignal.any([signal, cancel]));
+    await (files.size > 0 ? withProgress(opening.identity.title, run) : run());
+    return files;
+  } catch (error) {
+    swapAnswers(previous);
+    throw error;
+  }
 }
 
-/** Goes back to the open scene after an attempt has come to nothing. */
-async function resume(ownLoads: number): Promise<void> {
-  // A failed load leaves the old scene, but an earlier one that this attempt overtook may have replaced it.
-  if (interrupted && loadsBegun > ownLoads) await liveView().load({ scene: interrupted }).catch(report);
-  [interrupted, loadsBegun] = [undefined, 0];
-  isSwitching.value = false;
+async function show(opening: Opening, method: HistoryMethod, signal: AbortSignal): Promise<void> {
+  const { identity: opened, stored, fragment } = opening;
+  signal.throwIfAborted();
+  isSwitching.value = true;
+  try {
+    await whileSuspended(async () => {
+      const files = await load(opening, signal);
+      await flush();
+      beginSession(opened, files, stored);
+      adoptScene(liveView().scene, presetSubject(opened.preset));
+    });
+  } finally {
+    isSwitching.value = false;
+  }
+  seek(0);
+  setDebugView(null);
+  if (!stored && fragment === undefined) touch();
+  // It was overtaken at its last moment, and the history is the later attempt's to write.
+  if (signal.aborted) return;
+  history[method](identity.value, "", addressOf(fragment));
+  if (stored) restoreAddress();
 }
 
 /** Resolves to false if the scene could not be opened or the user declined it. The latest call wins. */
-async function attempt(entry: Entry, prepare: () => Opening | null | Promise<Opening | null>): Promise<boolean> {
-  const number = ++latestAttempt;
-  const isWanted = (): boolean => number === latestAttempt;
-  let opening: Opening | null = null;
+async function attempt(
+  method: HistoryMethod,
+  prepare: (signal: AbortSignal) => Opening | null | Promise<Opening | null>,
+): Promise<boolean> {
+  const waiting = reading.value && !isSwitching.value && notify(`The scene opens once ${reading.value.name} is read.`);
+  latestAttempt?.abort();
+  const { signal } = (latestAttempt = new AbortController());
   consentQuestion.value?.answer("cancel");
   isLoading.value = true;
+  let isOpened = false;
   try {
-    await flush();
-    opening = await prepare();
-    if (opening && isWanted()) await show(opening, entry, isWanted);
-    return opening !== null || !isWanted();
+    // Imports into the open scene end first. The new one may be that same scene, and is read once they are stored.
+    await inTurn(flush);
+    signal.throwIfAborted();
+    const opening = await prepare(signal);
+    if (opening) await inTurn(() => show(opening, method, signal));
+    isOpened = opening !== null;
   } catch (error) {
-    if (isWanted()) report(error);
-    return !isWanted();
-  } finally {
-    if (isWanted()) await resume(opening ? 1 : 0);
-    if (isWanted()) isLoading.value = false;
+    if (!signal.aborted) report(error);
   }
+  if (waiting) dismiss(waiting);
+  if (signal.aborted) return true;
+  isLoading.value = false;
+  if (!isOpened && identity.value && !ownsHistoryEntry()) {
+    history[method](identity.value, "", addressOf());
+    restoreAddress();
+  }
+  return isOpened;
 }
 
 const presetOpening = (preset: string, fragment = `#preset=${encodeURIComponent(preset)}`): Opening => ({
@@ -95,54 +111,52 @@ const presetOpening = (preset: string, fragment = `#preset=${encodeURIComponent(
 async function keptOpening(stored: KeptScene): Promise<Opening> {
   const { entry, scene, files } = stored;
   const { id, title, preset, isShared } = entry;
-  await allowOriginsOf(scene);
-  const source = isShared ? { link: await encodeLink(scene) } : { scene };
-  return { identity: { id, title, preset, isShared }, source, files, stored };
+  const source = await sourceFor(scene, isShared);
+  return { identity: { id, title, preset, isShared }, source, scene, readFiles: async () => files, stored };
 }
 
-export const openPreset = (preset: string): Promise<boolean> => attempt("push", () => presetOpening(preset));
+export const openPreset = (preset: string): Promise<boolean> => attempt("pushState", () => presetOpening(preset));
 
 export const openKept = (id: string): Promise<boolean> =>
-  attempt("push", async () => {
+  attempt("pushState", async () => {
     const stored = await readScene(id);
     if (!stored) throw new Error("That scene is no longer in this browser. It may have been deleted in another tab.");
     return keptOpening(stored);
   });
 
 /** Opens a scene from a file, which may be a stranger's as much as a link may. */
-export const openScene = (title: string, scene: Scene, files?: Opening["files"]): Promise<boolean> =>
-  attempt("push", async () => {
-    const allowed = await screenScene(scene);
-    return allowed && { identity: { id: newId(), title }, source: { scene: allowed }, files };
+export const openScene = (title: string, given: Scene, readFiles?: Opening["readFiles"]): Promise<boolean> =>
+  attempt("pushState", async (signal) => {
+    const scene = await screenScene(given, signal);
+    return scene && { identity: { id: newId(), title }, source: { scene }, scene, readFiles };
   });
 
-async function addressOpening(): Promise<Opening | null> {
+async function addressOpening(signal: AbortSignal): Promise<Opening | null> {
   const known = identityOfEntry();
-  const fragment = location.hash;
-  const stored = known && (await readScene(known.id));
+  const address = location.hash;
+  // This tab's last edit may have become a copy after the tab closed.
+  const stored = known && ((known.copyId && (await readScene(known.copyId))) || (await readScene(known.id)));
   if (stored) return keptOpening(stored);
-  if (fragment.length <= 1) return presetOpening(FRONT_PAGE, "");
-  const preset = new URLSearchParams(fragment.slice(1)).get("preset");
+  if (address.length <= 1) return presetOpening(FRONT_PAGE, "");
+  const preset = new URLSearchParams(address.slice(1)).get("preset");
   if (preset !== null) return presetOpening(preset);
-  const scene = await decodeLink(fragment);
+  const linked = await decodeLink(address);
   // An entry that has an identity was opened here before, and so allowed.
-  const allowed = known ? scene : await screenScene(scene);
-  if (!allowed) return null;
-  const opened = known ?? { id: newId(), title: "Shared scene", isShared: true };
-  await allowOriginsOf(allowed);
-  if (allowed === scene) return { identity: opened, source: { link: fragment }, fragment };
-  const link = await encodeLink(allowed);
-  return { identity: opened, source: { link }, fragment: link };
+  const scene = known ? linked : await screenScene(linked, signal);
+  if (!scene) return null;
+  const fragment = scene === linked ? address : await encodeLink(scene);
+  return {
+    identity: known ?? { id: newId(), title: "Shared scene", isShared: true },
+    source: { link: fragment },
+    scene,
+    readFiles: () => filesByFingerprint(scene, fingerprintsIn(address)),
+    fragment,
+  };
 }
 
 /** Opens what the address bar and the history entry name. */
 export async function openAddress(): Promise<void> {
-  if (await attempt("replace", addressOpening)) return;
-  if (!identity.value) {
-    // The broken link stays one step back, where it can still be copied and mended.
-    await attempt("push", () => presetOpening(FRONT_PAGE));
-    return;
-  }
-  history.replaceState(identity.value, "", goodAddress);
-  restoreAddress();
+  if ((await attempt("replaceState", addressOpening)) || identity.value) return;
+  // The broken link stays one step back, where it can still be copied and mended.
+  await attempt("pushState", () => presetOpening(FRONT_PAGE));
 }

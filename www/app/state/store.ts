@@ -2,10 +2,18 @@
 // so that a change costs the same in a scene of any size.
 import { batch, computed, signal } from "@preact/signals";
 import type { Scene, SceneObject, ScenePatch, ShaderyardError, View } from "shaderyard";
-import { type Json, merged, type Path, patchAt, recordAt, valueAt } from "./json.ts";
+import type { SceneEntry } from "./database.ts";
+import { type Json, type Path, patchAt, recordAt, valueAt } from "./json.ts";
 import { report } from "./notices.ts";
 import { UndoStack } from "./undo.ts";
 
+/** Which scene is open. It is also `history.state`, so a reload or Back finds the scene in the library. */
+export interface Identity extends Pick<SceneEntry, "id" | "title" | "preset" | "isShared"> {
+  /** The id under which this tab's version goes on if another tab has changed the scene too. */
+  copyId?: string;
+}
+
+export const identity = signal<Identity | null>(null);
 /** Null until the first frame, and for good without WebGPU. */
 export const view = signal<View | null>(null);
 /** The document without its objects: camera, sun, background, customEffects and so on. */
@@ -104,13 +112,14 @@ export function adoptScene(scene: Scene, subject?: string): void {
     objectRevision.value++;
     assetRevision.value++;
     undoStack.clear();
-    isSwitching.value = false;
   });
 }
 
 function mirror(live: View, change: Json, inverse: Json): void {
   const { objects, ...rest } = change;
-  if (Object.keys(rest).length > 0) settings.value = merged(settings.value, rest);
+  const keys = Object.keys(rest) as Exclude<keyof Scene, "objects">[];
+  const current = Object.fromEntries(keys.map((key) => [key, live.setting(key)]));
+  if (keys.length > 0) settings.value = { ...settings.value, ...current };
   if (objects === undefined) return;
   const changed = Object.keys(recordAt(change, ["objects"]));
   const isAdded = (name: string): boolean => valueAt(inverse, ["objects", name]) === null;

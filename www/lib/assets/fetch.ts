@@ -1,10 +1,21 @@
 // Fetches a model's or an image's bytes, within what a link may ask for.
+import pLimit from "p-limit";
 import { ShaderyardError } from "../error.ts";
-import type { Wanted } from "./index.ts";
+import type { MountOptions } from "../types.ts";
 
 const MAX_BYTES = 512 * 2 ** 20;
 /** A blob copies its bytes. Made piece by piece, that overlaps the download and never holds the page for long. */
 const PIECE_BYTES = 2 ** 20;
+
+/** Chromium fails a page's requests once about 1,300 are waiting, in a way that looks like a refusal by CORS. */
+const inTurn = pLimit(128);
+
+export interface FetchOptions {
+  signal?: AbortSignal;
+  /** A link is a stranger's input, and may fetch less. */
+  fromLink?: boolean;
+  allowOrigin?: MountOptions["allowOrigin"];
+}
 
 export interface Fetched {
   blob: Blob;
@@ -27,7 +38,7 @@ export function percentDecoded(text: string): string {
 
 export async function fetchFile(
   address: string,
-  { fromLink, allowOrigin, signal }: Wanted,
+  { fromLink, allowOrigin, signal }: FetchOptions,
   onProgress: (loaded: number, total: number) => void,
 ): Promise<Fetched> {
   const refuse = (cause: string) => new ShaderyardError("asset", `"${address.slice(0, 200)}" ${cause}`);
@@ -44,23 +55,31 @@ export async function fetchFile(
   };
   await permit(url);
   const failed = (cause: string) => (error: unknown) => Promise.reject(signal?.aborted ? error : refuse(cause));
-  const response = await fetch(url, { signal, credentials: fromLink ? "omit" : "same-origin" }).catch(
-    failed(
-      "could not be fetched. Check the address, and that its server allows this site (CORS: Access-Control-Allow-Origin).",
-    ),
-  );
-  if (response.redirected && new URL(response.url).origin !== url.origin) await permit(new URL(response.url));
-  if (!response.ok) throw refuse(`could not be fetched: the server answered ${response.status}. Check the address.`);
+  return inTurn(async () => {
+    const response = await fetch(url, { signal, credentials: fromLink ? "omit" : "same-origin" }).catch(
+      failed(
+        "could not be fetched. Check the address, and that its server allows this site (CORS: Access-Control-Allow-Origin).",
+      ),
+    );
+    if (response.redirected && new URL(response.url).origin !== url.origin) await permit(new URL(response.url));
+    if (!response.ok) throw refuse(`could not be fetched: the server answered ${response.status}. Check the address.`);
+    const blob = await readBody(response, onProgress).catch(failed("was cut off while it downloaded. Try again."));
+    if (!blob) throw new ShaderyardError("limit", refuse("is past the limit of 512 MB. Use a smaller file.").message);
+    return { blob, name: percentDecoded(fileName(url.pathname)), url: response.url };
+  });
+}
 
+/** Null for a body that is past the limit. */
+async function readBody(response: Response, onProgress: (loaded: number, total: number) => void): Promise<Blob | null> {
   const total = Number(response.headers.get("content-length"));
   const reader = response.body?.getReader();
   const [pieces, chunks]: BlobPart[][] = [[], []];
   for (let loaded = 0, stored = 0; reader;) {
     if (Math.max(loaded, total) > MAX_BYTES) {
       await reader.cancel();
-      throw new ShaderyardError("limit", refuse("is past the limit of 512 MB. Use a smaller file.").message);
+      return null;
     }
-    const { done, value } = await reader.read().catch(failed("was cut off while it downloaded. Try again."));
+    const { done, value } = await reader.read();
     if (done) break;
     chunks.push(value);
     loaded += value.length;
@@ -70,7 +89,7 @@ export async function fetchFile(
     }
     onProgress(loaded, Math.max(loaded, total));
   }
-  return { blob: new Blob([...pieces, ...chunks]), name: percentDecoded(fileName(url.pathname)), url: response.url };
+  return new Blob([...pieces, ...chunks]);
 }
 
 /** By hand, as a `'self'` content security policy blocks fetching these. */

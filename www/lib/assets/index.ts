@@ -1,8 +1,8 @@
 // Files and URLs to what the core takes. Loaded on first use: built-in models and images need none of it.
 import { ShaderyardError } from "../error.ts";
-import type { AssetOptions, AssetSource, ModelInfo, MountOptions } from "../types.ts";
+import type { AssetOptions, AssetSource, ModelInfo } from "../types.ts";
 import { type DecodedImage, toPixels, uploader } from "./bitmap.ts";
-import { fetchFile } from "./fetch.ts";
+import { fetchFile, type FetchOptions } from "./fetch.ts";
 import { IMAGE_FORMATS, identify, MODEL_FORMATS, wrongFormat } from "./identify.ts";
 import { damaged, inspectImage } from "./image.ts";
 import { Progress } from "./progress.ts";
@@ -13,14 +13,12 @@ export interface Decoded {
   model?: { description: unknown; bytes: Uint8Array; info: ModelInfo };
 }
 
-export interface Wanted extends AssetOptions {
+export interface Wanted extends AssetOptions, FetchOptions {
   /** What the slot takes; either, for `addAsset`. */
   medium?: "model" | "image";
   /** For messages and progress. A URL is its own name. */
   name?: string;
   emit(type: "progress" | "warning", detail: unknown): void;
-  fromLink?: boolean;
-  allowOrigin?: MountOptions["allowOrigin"];
 }
 
 const importer = () =>

@@ -9,16 +9,16 @@ const IDLE_MS = 1000;
 const idle = new Map<Worker, ReturnType<typeof setTimeout>>();
 const waiting = new Set<() => void>();
 let busy = 0;
-let script: string | undefined;
+let wrapperUrl: string | undefined;
 
 function start(): Worker {
-  if (!script) {
-    const url = new URL(String(new URL("./worker.ts", import.meta.url)), location.href);
-    // A worker's script must be same-origin, but it may import from a CDN. A 'self' policy allows only the first.
-    const wrapper = new Blob([`import ${JSON.stringify(url.href)}`], { type: "text/javascript" });
-    script = url.origin === location.origin ? url.href : URL.createObjectURL(wrapper);
-  }
-  return new Worker(script, { type: "module" });
+  const url = new URL(String(new URL("./worker.ts", import.meta.url)), location.href);
+  // A single-file page holds it as a classic script, since Chromium starts no module worker for a page on disk.
+  if (url.protocol === "blob:") return new Worker(url);
+  if (url.origin === location.origin) return new Worker(url, { type: "module" });
+  // A worker's script must be same-origin, but it may import from a CDN. A 'self' policy allows only the first.
+  wrapperUrl ??= URL.createObjectURL(new Blob([`import ${JSON.stringify(url.href)}`], { type: "text/javascript" }));
+  return new Worker(wrapperUrl, { type: "module" });
 }
 
 function take(): Worker {

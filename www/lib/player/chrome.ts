@@ -62,7 +62,8 @@ export class Chrome {
     this.#posterSlot.hidden = live;
     this.#canvas.inert = !live;
     this.#canvas.style.opacity = live ? "" : "0";
-    this.#message.textContent = message;
+    // Screen readers repeat a status whenever it is set.
+    if (this.#message.textContent !== message) this.#message.textContent = message;
     this.#message.hidden = !message;
     if (!live) this.button.hidden = true;
   }

@@ -3,6 +3,7 @@
 import type { MountOptions, Scene, ShaderyardError, View, ViewEvents } from "../index.ts";
 import { Chrome } from "./chrome.ts";
 import { copy, difference } from "./merge-patch.ts";
+import { changedAssets, dropsAsset, settingsDiffer } from "./options.ts";
 
 export interface PlayerProps extends Omit<MountOptions, "on"> {
   /** The URL of a scene file. */
@@ -24,6 +25,16 @@ const FORWARDED = "hover pick select change frame arrive progress play pause war
 /** How near the viewport loading starts. `scrollMargin` is the same inside a scrolling box. */
 const NEAR = { rootMargin: "200px", scrollMargin: "200px" };
 
+/** The rest of the package, once some player has needed it. */
+let library: typeof import("../index.ts") | undefined;
+
+/** Whether `next` needs every file that `loading` does, so that waiting for those loses no time. */
+function needsSameFiles(loading: Scene, next: Scene): boolean {
+  if (!library) return false;
+  const needed = new Set(library.fileReferences(next).map(({ source }) => source));
+  return library.fileReferences(loading).every(({ source }) => needed.has(source));
+}
+
 export class Player {
   view: View | null = null;
   readonly #chrome: Chrome;
@@ -31,7 +42,9 @@ export class Player {
   readonly #observer: IntersectionObserver;
   #props: PlayerProps = {};
   #near = false;
-  #forwardedError?: unknown;
+  #lastError?: unknown;
+  /** The message says which files a link came without. */
+  #showsMissing = false;
   #wanted?: Source;
   #shown?: Source;
   #loading?: { source: Source; controller: AbortController };
@@ -46,21 +59,19 @@ export class Player {
     this.#observer.observe(host);
   }
 
-  /** `rereadScene` says that the scene may have been edited in place. */
+  /** `rereadScene` says that the scene may have been edited in place. Bad props are an `error` event. */
   update(props: PlayerProps, rereadScene = false): void {
     const previous = this.#props;
     this.#props = props;
     this.#chrome.describe(props.poster, props.alt, props.loading ?? "lazy");
     this.#applyOptions(previous);
-
-    const kind = (["scene", "link", "src", "preset"] as const).find((key) => props[key]);
-    if (kind && (rereadScene || props[kind] !== previous[kind] || !this.#wanted?.[kind])) {
-      const source = { [kind]: copy(props[kind]) };
-      if (difference(this.#wanted, source)) {
-        this.#wanted = source;
-        this.#showWanted();
-      }
-    }
+    // Without a view, the mount has failed or is still waiting, and the new options may be what it lacked.
+    const hasOtherAssets = changedAssets(previous, props).length > 0 || dropsAsset(previous, props);
+    const mountsAgain = !this.view && (hasOtherAssets || (!this.#loading && settingsDiffer(previous, props)));
+    if (mountsAgain) this.#stop();
+    this.#orReport(() => {
+      if (this.#readSource(previous, rereadScene) || mountsAgain) this.#showWanted();
+    });
     if (props.loading === "eager") this.#approach();
   }
 
@@ -77,17 +88,29 @@ export class Player {
     this.#showWanted();
   }
 
+  /** Returns whether the props ask for another scene than before. */
+  #readSource(previous: PlayerProps, rereadScene: boolean): boolean {
+    const props = this.#props;
+    const kind = (["scene", "link", "src", "preset"] as const).find((key) => props[key]);
+    if (!kind || (!rereadScene && props[kind] === previous[kind] && this.#wanted?.[kind])) return false;
+    const source = { [kind]: copy(props[kind]) };
+    if (!difference(this.#wanted, source)) return false;
+    this.#wanted = source;
+    return true;
+  }
+
   #applyOptions(previous: PlayerProps): void {
     const { view } = this;
     if (!view) return;
-    const { paused, controls, pixelRatio, quality, assets = {} } = this.#props;
+    const { paused, controls, pixelRatio, quality } = this.#props;
     if (!paused !== !previous.paused) view[paused ? "pause" : "play"]();
-    if (difference([previous.controls, previous.pixelRatio, previous.quality], [controls, pixelRatio, quality])) {
-      view.configure({ controls, pixelRatio, quality });
-    }
-    for (const [name, file] of Object.entries(assets)) {
-      if (file === previous.assets?.[name]) continue;
-      view.addAsset(name, file).catch((error) => this.view === view && this.#report(error));
+    if (settingsDiffer(previous, this.#props)) this.#orReport(() => view.configure({ controls, pixelRatio, quality }));
+    for (const [name, file] of changedAssets(previous, this.#props)) {
+      view.addAsset(name, file).then(
+        // The wanted scene may have failed on the file that this one replaces.
+        () => this.#loading || this.#shown === this.#wanted || this.#showWanted(),
+        (error) => this.view === view && this.#report(error),
+      );
     }
   }
 
@@ -95,7 +118,8 @@ export class Player {
     const source = this.#wanted;
     if (!this.#near || !source) return;
     // A scene that changes on every frame must not restart its own load. It is patched in afterwards.
-    if (source.scene && this.#loading?.source.scene) return;
+    const loading = this.#loading?.source.scene;
+    if (source.scene && loading && needsSameFiles(loading, source.scene)) return;
     if (source.scene && this.view && this.#shown?.scene && !this.#loading) this.#patch(this.view, source);
     else void this.#load(source);
   }
@@ -123,13 +147,9 @@ export class Player {
     let failure: unknown;
     try {
       const { src, ...given } = source;
-      const what: { scene?: Scene } = src
-        ? { scene: await (await import("../link.ts")).fetchScene(src, signal) }
-        : given;
+      const what = src ? { scene: await (await import("../link.ts")).fetchScene(src, signal) } : given;
       signal.throwIfAborted();
-      await (this.view
-        ? this.view.load(Object.values(what).some(Boolean) ? what : { scene: {} })
-        : this.#mount(what, signal));
+      await (this.view ? this.view.load(what, { signal }) : this.#mount(what, signal));
     } catch (error) {
       failure = error;
     }
@@ -137,14 +157,14 @@ export class Player {
     this.#loading = undefined;
     if (!failure) this.#shown = source;
     if (!this.view) this.#chrome.show(false, (failure as Error | undefined)?.message);
+    this.#showMissingFiles();
     if (this.#wanted !== source) this.#showWanted();
-    // A fault in mid-mount is both an event and a rejection.
-    if (failure && failure !== this.#forwardedError) this.#report(failure);
-    if (!failure) this.#dispatch(new CustomEvent("load", { detail: this.view }));
+    if (failure) this.#report(failure);
+    else this.#dispatch(new CustomEvent("load", { detail: this.view }));
   }
 
   async #mount(source: Source, loading: AbortSignal): Promise<void> {
-    const { mount } = await import("./mount.ts");
+    const { mount } = (library ??= await import("../index.ts"));
     loading.throwIfAborted();
     const props = this.#props;
     const { assets, controls, pixelRatio, quality, wasm, allowOrigin } = props;
@@ -166,7 +186,8 @@ export class Player {
   #forward(event: Event): void {
     const { type, detail, cancelable } = event as CustomEvent;
     if (type === "play" || type === "pause") this.#labelButton();
-    if (type === "error") this.#forwardedError = detail;
+    if (type === "frame" && this.#showsMissing) this.#showMissingFiles();
+    if (type === "error") this.#lastError = detail;
     if (type === "error" && this.view?.failed) {
       this.#stop();
       this.#chrome.show(false, (detail as ShaderyardError).message);
@@ -182,7 +203,26 @@ export class Player {
     this.#chrome.button.textContent = this.view?.paused ? "Play" : "Pause";
   }
 
+  /** A box stands in for a model that a link could not carry. Visitors are told why, until the page supplies it. */
+  #showMissingFiles(): void {
+    if (!this.view) return;
+    const missing = this.#shown?.link ? this.view.missingAssets : [];
+    this.#showsMissing = missing.length > 0;
+    this.#chrome.show(true, this.#showsMissing ? `This scene came without ${missing.join(", ")}.` : "");
+  }
+
+  #orReport(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.#report(error);
+    }
+  }
+
   #report(error: unknown): void {
+    // A fault in mid-mount is both an event and a rejection, and superseded assets share one.
+    if (error === this.#lastError) return;
+    this.#lastError = error;
     this.#dispatch(new CustomEvent("error", { detail: error }));
   }
 

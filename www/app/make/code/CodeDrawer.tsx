@@ -114,7 +114,7 @@ export function CodeDrawer({ id, builtIn, onFork, onDelete }: CodeDrawerProps): 
             Fork and edit
           </button>
         )}
-        {!builtIn && <IconButton icon="trash" label="Delete this effect from the scene" onClick={onDelete} />}
+        {!builtIn && <IconButton icon="trash" label="Delete this effect from the scene" once onClick={onDelete} />}
         <IconButton icon="close" label="Close the source" onClick={closeTool} />
       </header>
       <div class="code-text" ref={holder} />

@@ -1,7 +1,7 @@
 // Opens an effect's source, and makes new custom effects.
 import type { EffectActionProps } from "../../slots.ts";
 import { freeName, type Json, type Path, patchAt, recordAt, valueAt } from "../../state/json.ts";
-import { notify } from "../../state/notices.ts";
+import { notify, notifyWithUndo } from "../../state/notices.ts";
 import { builtInSchemas } from "../../state/schemas.ts";
 import { currentPath, liveView, patch, settings, undoStack } from "../../state/store.ts";
 import { customSource } from "../faults.ts";
@@ -50,7 +50,7 @@ function create(wanted: string, source: string, holder: Path, replaces?: string)
 function remove(id: string): void {
   const objects = changed(liveView().scene.objects ?? {}, id, () => ({ [id]: null }));
   if (!patch({ customEffects: { [id]: null }, objects })) return;
-  notify(`Deleted “${id}”.`, "info", { label: "Undo", run: () => undoStack.undo() });
+  notifyWithUndo(`Deleted “${id}”.`, undoStack.offerLast());
 }
 
 export function startEffect(template: "blank" | "hologram"): void {

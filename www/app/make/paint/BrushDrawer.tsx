@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Vec3 } from "shaderyard";
+import { singleClick } from "../../controls/clicks.ts";
 import { IconButton } from "../../controls/Icon.tsx";
 import { NumberInput } from "../../controls/NumberInput.tsx";
 import { Segments } from "../../controls/Segments.tsx";
@@ -138,11 +139,11 @@ export function BrushDrawer({ painting }: { painting: Painting }): JSX.Element {
             </button>
           )}
           {count > 0 && (
-            <button type="button" class="chip" onClick={() => painting.change({ strokes: null })}>
+            <button type="button" class="chip" onClick={singleClick(() => painting.change({ strokes: null }))}>
               Clear {count === 1 ? "1 stroke" : `${count} strokes`}
             </button>
           )}
-          <button type="button" class="chip" onClick={remove}>
+          <button type="button" class="chip" onClick={singleClick(remove)}>
             Remove the map
           </button>
         </div>
