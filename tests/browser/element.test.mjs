@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { png } from "./assets.mjs";
-import { POSTER, RED, elementPage, middle, moving, probe, still } from "./guest.mjs";
+import { POSTER, RED, elementPage, middle, moving, probe, reactRoutes, still } from "./guest.mjs";
 import { root, serve, useBrowser } from "./harness.mjs";
 import { linkOf } from "./links.mjs";
 import { scene as imported } from "../frameworks/project/scene.js";
@@ -197,6 +197,20 @@ test("bad options are error events, and corrected ones are tried again", async (
   }, skinned("asset:skin"));
   assert.deepEqual(outcomes, ["asset", "invalid-scene", "load", "invalid-scene"]);
   assert.deepEqual(await middle(yard), GREEN);
+});
+
+test("in React, a bad prop is an error event and leaves the app mounted", async (t) => {
+  const routes = await reactRoutes(`import { useState } from "react";
+    import { Shaderyard } from "shaderyard/react";
+    export default function App() {
+      const [ratio, setRatio] = useState(1);
+      const [path, setPath] = useState("");
+      return <Shaderyard scene={${JSON.stringify(still)}} pixelRatio={ratio} style={{ width: 160 }}
+        onLoad={() => setRatio(0)} onError={({ detail }) => setPath(detail.path)}>{path}</Shaderyard>;
+    }`);
+  const page = await browser.open(t, { path: "/pasted.html", routes });
+  await page.getByText("pixelRatio").waitFor();
+  assert.deepEqual(await middle(page.locator("canvas")), RED);
 });
 
 test("a link that came without a file says so, until the page supplies it", async (t) => {

@@ -1,5 +1,7 @@
 // Scenes and probes for the tests of embedding.
-import { decodePng } from "./harness.mjs";
+import { join } from "node:path";
+import { build } from "rolldown";
+import { decodePng, root } from "./harness.mjs";
 
 export const RED = [255, 0, 0, 255];
 export const BLUE = [0, 0, 255, 255];
@@ -57,4 +59,31 @@ export function probe() {
 export async function middle(locator) {
   const picture = decodePng(await locator.screenshot());
   return picture.at(picture.width / 2, picture.height / 2);
+}
+
+/** The routes of /pasted.html, a page that renders a React component. */
+export async function reactRoutes(component) {
+  const [main, pasted] = ["main.jsx", "pasted.jsx"].map((name) => join(root, name));
+  const sources = {
+    [pasted]: component,
+    [main]: `import { createRoot } from "react-dom/client";
+      import Scene from "${pasted}";
+      createRoot(document.querySelector("div")).render(<Scene />);`,
+  };
+  const { output } = await build({
+    input: main,
+    write: false,
+    tsconfig: false,
+    logLevel: "silent",
+    plugins: [{ name: "pasted", resolveId: (id) => (id in sources ? id : null), load: (id) => sources[id] }],
+    // The package is served as it is; it needs the bundle's one copy of React.
+    resolve: { alias: { "shaderyard/react": join(root, "dist/lib/react.js") } },
+    transform: { define: { "process.env.NODE_ENV": '"production"' } },
+    output: { codeSplitting: false },
+  });
+  return {
+    // Beside the package's wasm, where a user's bundler would have copied it.
+    "/lib/pasted.js": output[0].code,
+    "/pasted.html": '<!doctype html><div></div><script type="module" src="/lib/pasted.js"></script>',
+  };
 }

@@ -1,12 +1,11 @@
 // Each format is exported and what came out is opened.
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { test } from "node:test";
 import { gunzipSync } from "node:zlib";
 import { unzipSync } from "fflate";
 import { ALL_FORMATS, BufferSource, EncodedPacketSink, Input } from "mediabunny";
-import { build } from "rolldown";
-import { decodePng, difference, root, useBrowser } from "./harness.mjs";
+import { reactRoutes } from "./guest.mjs";
+import { decodePng, difference, useBrowser } from "./harness.mjs";
 import {
   button,
   copyLink,
@@ -180,29 +179,6 @@ test("the .zip is a whole page with the user's files, and the playground reopens
   assert.deepEqual((await exportPng(visitor)).at(48, 32), [255, 0, 255, 255]);
 });
 
-/** A script that renders a pasted React component. */
-async function bundleReact(component) {
-  const [main, pasted] = ["main.jsx", "pasted.jsx"].map((name) => join(root, name));
-  const sources = {
-    [pasted]: component,
-    [main]: `import { createRoot } from "react-dom/client";
-      import Scene from "${pasted}";
-      createRoot(document.querySelector("div")).render(<Scene />);`,
-  };
-  const { output } = await build({
-    input: main,
-    write: false,
-    tsconfig: false,
-    logLevel: "silent",
-    plugins: [{ name: "pasted", resolveId: (id) => (id in sources ? id : null), load: (id) => sources[id] }],
-    // The package is served as it is; it needs the bundle's one copy of React.
-    resolve: { alias: { "shaderyard/react": join(root, "dist/lib/react.js") } },
-    transform: { define: { "process.env.NODE_ENV": '"production"' } },
-    output: { codeSplitting: false },
-  });
-  return output[0].code;
-}
-
 test("embed code for HTML, an iframe and React runs as pasted", async (t) => {
   const page = await openPlayground(browser, t, { link: linkTo(GREEN) });
   await nameScene(page, ODD_TITLE);
@@ -219,9 +195,7 @@ test("embed code for HTML, an iframe and React runs as pasted", async (t) => {
     if (kind === "React") {
       const tarball = await fetch(code.match(/^\/\/ npm install (http\S+)\n/)[1]);
       assert.ok(gunzipSync(await tarball.arrayBuffer()).includes("package/dist/lib/react.js"));
-      // Beside the package's wasm, where a user's bundler would have copied it.
-      routes["/lib/pasted.js"] = await bundleReact(code);
-      routes["/pasted.html"] = '<!doctype html><div></div><script type="module" src="/lib/pasted.js"></script>';
+      Object.assign(routes, await reactRoutes(code));
     }
     // The scene has no motion, and the player's Play button would cover its middle.
     const host = await browser.open(t, { path: "/pasted.html", routes, ...SMALL_PAGE, reducedMotion: "no-preference" });

@@ -3,7 +3,18 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import axe from "axe-core";
 import { useBrowser } from "./harness.mjs";
-import { button, card, copyLink, exportTab, field, opened, openPlayground, sceneIn } from "./playground.mjs";
+import {
+  button,
+  card,
+  copyLink,
+  drop,
+  exportTab,
+  field,
+  opened,
+  openPlayground,
+  pngFile,
+  sceneIn,
+} from "./playground.mjs";
 
 const browser = useBrowser();
 const browserWithoutGpu = useBrowser({ args: [] });
@@ -62,7 +73,14 @@ for (const [name, options] of Object.entries({
     }
     await page.getByRole("tab", { name: "Sun, sky and camera" }).click();
     await assertAccessible(page, "the world");
-    for (const tab of ["Embed", "Image", "Video", "Files"]) {
+    await drop(page, [pngFile("a very long name of a picture that cannot travel in a link.png", [0, 0, 0], 160)]);
+    await page.getByRole("tab", { name: "Your files" }).click();
+    await button(page, /^Swap/).waitFor();
+    await assertAccessible(page, "the files");
+    await button(page, /^Swap/).click();
+    await assertAccessible(page, "the question for a URL");
+    await page.keyboard.press("Escape");
+    for (const tab of ["Link", "Embed", "Image", "Video", "Files"]) {
       await exportTab(page, tab);
       await assertAccessible(page, tab);
     }

@@ -127,7 +127,7 @@ test("a scene may name 1,500 images by URL", async (t) => {
   const server = await browser.server();
   server.requests.length = 0;
   await page.evaluate(() => {
-    const unit = (at) => [at, { model: "quad", visible: false, material: { map: `/green.png?${at}` } }];
+    const unit = (at) => [at, { model: "quad", position: [0, 0, 100], material: { map: `/green.png?${at}` } }];
     return view.load({ scene: { objects: Object.fromEntries(Array.from({ length: 1500 }, (_, at) => unit(at))) } });
   });
   assert.equal(server.requests.filter((path) => path === "/green.png").length, 1500);
