@@ -19,7 +19,7 @@ import {
   nameScene,
   notice,
   opened,
-  openKept,
+  openSaved,
   openPlayground,
   openTab,
   PLAIN,
@@ -74,7 +74,7 @@ test("another scene's file of the same name is offered, never taken; your own li
   await page.evaluate((link) => (location.href = link), theirLink);
   await button(page, "Supply skin.png").waitFor();
   assert.deepEqual(await middleOf(page), WHITE);
-  await openKept(page, "Mine");
+  await openSaved(page, "Mine");
   await drop(page, [{ ...theirJson, name: "theirs.json" }]);
   await titled(page, "theirs");
   await saved(page);

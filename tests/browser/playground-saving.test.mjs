@@ -1,7 +1,9 @@
 // "Saved" is true: with two tabs, with a store that fails, and for what an earlier version stored.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { strFromU8, unzipSync } from "fflate";
 import { useBrowser } from "./harness.mjs";
+import { square } from "./models.mjs";
 import {
   button,
   drop,
@@ -10,7 +12,7 @@ import {
   middleOf,
   nameScene,
   notice,
-  openKept,
+  openSaved,
   openPlayground,
   openTab,
   PLAIN,
@@ -31,7 +33,7 @@ async function twoTabs(t, scene = SMALL_SCENE) {
   const a = await openPlayground(browser, t, { link: linkTo(scene) });
   await nameScene(a, "Yard");
   const b = await openTab(a);
-  await openKept(b, "Yard");
+  await openSaved(b, "Yard");
   return [a, b];
 }
 
@@ -130,11 +132,12 @@ test("a refused save survives a reload, a cut connection is opened again, and st
   await page.getByText(/\.zip .* backup/).waitFor();
 });
 
-test("a scene and a rescue copy that version 0.1.0 stored open whole", async (t) => {
+test("a scene and a rescue copy that version 0.1.0 stored open whole, less the files that no model uses", async (t) => {
   const page = await browser.open(t, { viewport: { width: 760, height: 560 }, reducedMotion: "reduce" });
-  const scene = { ...PLAIN, objects: { crate: { model: "box", material: { unlit: true, map: "asset:skin.png" } } } };
+  const crate = { model: "asset:sheet.gltf", material: { unlit: true, map: "asset:skin.png" } };
+  const scene = { ...PLAIN, objects: { crate } };
   await page.evaluate(
-    async ([scene, base64]) => {
+    async ([scene, base64, gltf]) => {
       const request = indexedDB.open("shaderyard", 1);
       const stores = ["entries", "scenes", "files"];
       request.onupgradeneeded = () => stores.forEach((name) => request.result.createObjectStore(name));
@@ -145,18 +148,25 @@ test("a scene and a rescue copy that version 0.1.0 stored open whole", async (t)
       transaction.objectStore("entries").put(entry, entry.id);
       transaction.objectStore("scenes").put(JSON.stringify(scene), entry.id);
       transaction.objectStore("files").put({ name: "skin.png", source }, [entry.id, "skin.png"]);
+      const folder = { "sheet.gltf": new Blob([gltf]), "notes.txt": new Blob(["private"]) };
+      transaction.objectStore("files").put({ name: "sheet.gltf", source: folder }, [entry.id, "sheet.gltf"]);
       await new Promise((resolve) => (transaction.oncomplete = resolve));
       const rescued = { entry: { ...entry, saved: 2000 }, scene: { ...scene, background: "#fff" } };
       localStorage.setItem("shaderyard:rescue:1-2-3", JSON.stringify(rescued));
     },
-    [scene, pngFile("", [0, 255, 0]).buffer.toString("base64")],
+    [scene, pngFile("", [0, 255, 0]).buffer.toString("base64"), square().text()],
   );
   const tab = await openTab(page, `/site/${linkTo(PLAIN)}`);
   for (const title of ["Old", "Old (copy)"]) {
-    await openKept(tab, title);
+    await openSaved(tab, title);
     assert.deepEqual(await middleOf(tab), GREEN);
   }
-  assert.equal(JSON.parse((await exportAs(tab, "json")).buffer).background, "#fff");
+  const files = unzipSync((await exportAs(tab, "zip")).buffer);
+  assert.equal(JSON.parse(strFromU8(files["scene.json"])).background, "#fff");
+  assert.deepEqual(
+    Object.keys(files).filter((path) => path.startsWith("assets/")),
+    ["assets/0-sheet.gltf", "assets/1-skin.png"],
+  );
 });
 
 test("a reload at the consent question asks again", async (t) => {

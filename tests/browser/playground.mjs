@@ -73,7 +73,7 @@ export async function nameScene(page, title) {
 }
 
 /** Opens one of My scenes. */
-export async function openKept(page, title) {
+export async function openSaved(page, title) {
   await page.keyboard.press("Control+s");
   await page.getByRole("dialog").getByText(title, { exact: true }).click();
   await titled(page, title);

@@ -2,7 +2,7 @@
 import { consentNeeded, decodeLink } from "shaderyard";
 import "shaderyard/element";
 import { thumbnailOf } from "../thumbnails/index.ts";
-import { effectTitles } from "./effect-titles.ts";
+import { effectTitles } from "../state/effect-titles.ts";
 
 const yard = document.querySelector("shader-yard")!;
 const dialog = document.querySelector<HTMLElement>("#consent")!;

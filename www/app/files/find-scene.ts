@@ -1,10 +1,10 @@
 // Finds a scene among dropped files: in an export, zipped or not, or as a .json beside the files that it names.
-import { fileReferences, parseScene, type Scene } from "shaderyard";
-import { isManifest, readArchive, unzip } from "../share/archive.ts";
+import { type FileReference, fileReferences, parseScene, type Scene } from "shaderyard";
+import { isArchive, readArchive, unzip } from "../share/archive.ts";
 import { archiveInHtml } from "../share/html.ts";
 import { freeName, isRecord } from "../state/json.ts";
-import { messageOf, notify, report } from "../state/notices.ts";
-import { readApart } from "./read.ts";
+import { messageOf, notify, reportUnlessCancelled } from "../state/notices.ts";
+import { readInScratchView } from "./read.ts";
 import { namedAssets } from "./scene-files.ts";
 import {
   ASSET_PREFIX,
@@ -47,16 +47,19 @@ function pathFor(wanted: string, files: FileSet): string | undefined {
 
 async function filesBeside(scene: Scene, files: FileSet): Promise<SceneFiles> {
   const paths = new Map<string, string>();
-  const names = new Map<string, string>();
   const taken = new Set(namedAssets(scene));
-  for (const { owner, key, source, asset } of fileReferences(scene)) {
+  const nameFor = ({ source, asset }: FileReference): string => {
     const path = asset === undefined && URL.canParse(source) ? undefined : pathFor(asset ?? source, files);
-    if (path === undefined) continue;
-    const name = asset ?? names.get(path) ?? freeName(baseName(path), taken);
+    if (path === undefined) return source;
+    const name = asset ?? freeName(baseName(path), taken);
     taken.add(name);
-    names.set(path, name);
     paths.set(name, path);
-    owner[key] = ASSET_PREFIX + name;
+    return ASSET_PREFIX + name;
+  };
+  const renamed = new Map<string, string>();
+  for (const reference of fileReferences(scene)) {
+    if (!renamed.has(reference.source)) renamed.set(reference.source, nameFor(reference));
+    reference.owner[reference.key] = renamed.get(reference.source);
   }
 
   const found = new Map<string, AssetSource>();
@@ -65,7 +68,7 @@ async function filesBeside(scene: Scene, files: FileSet): Promise<SceneFiles> {
     const isSideFile = (other: string): boolean => MODEL_FILE.test(path) && !MODEL_FILE.test(other);
     const given = sourceOf(new Map([...files].filter(([other]) => other === path || isSideFile(other))));
     // One bad file leaves the rest of the scene to open, and shows as missing.
-    const read = await readApart(name, given).catch(report);
+    const read = await readInScratchView(name, given).catch(reportUnlessCancelled);
     if (read) found.set(name, read.source);
     for (const used of [path, ...Object.keys(read?.source ?? {})]) unused.delete(used);
   }
@@ -78,7 +81,7 @@ async function filesBeside(scene: Scene, files: FileSet): Promise<SceneFiles> {
 async function findExport(dropped: FileSet): Promise<[FileSet, FoundScene | null]> {
   try {
     const files = await unpacked(dropped);
-    const page = [...files.keys()].some(isManifest) ? await readArchive(files) : null;
+    const page = isArchive(files) ? await readArchive(files) : null;
     return [files, page && { ...page, readFiles: async () => page.files }];
   } catch (cause) {
     const name = dropped.size === 1 ? baseName([...dropped.keys()][0]!) : "This export";
@@ -90,12 +93,12 @@ async function findExport(dropped: FileSet): Promise<[FileSet, FoundScene | null
 export async function findScene(dropped: FileSet): Promise<FoundScene | null> {
   const [files, exported] = await findExport(dropped);
   if (exported) return exported;
-  const hasModel = [...files.keys()].some((path) => MODEL_FILE.test(path));
+  const mayBeModel = files !== dropped || [...files.keys()].some((path) => MODEL_FILE.test(path));
   const candidates: [string, Scene][] = [];
   for (const [path, file] of [...files].filter(([path]) => isJson(path))) {
     const text = await file.text();
-    if (!hasModel || text.includes('"objects"')) candidates.push([path, await parseScene(text)]);
+    if (!mayBeModel || text.includes('"objects"')) candidates.push([path, await parseScene(text)]);
   }
-  const found = candidates.find(([, scene]) => isRecord(scene.objects)) ?? (hasModel ? undefined : candidates[0]);
+  const found = candidates.find(([, scene]) => isRecord(scene.objects)) ?? (mayBeModel ? undefined : candidates[0]);
   return found ? { title: stem(found[0]), scene: found[1], readFiles: (scene) => filesBeside(scene, files) } : null;
 }

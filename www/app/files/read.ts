@@ -23,7 +23,7 @@ export function readInto(view: View, name: string, given: AssetSource | string):
 }
 
 /** Reads a file in a view of its own, which leaves the open scene as it is. */
-export async function readApart(name: string, given: AssetSource | string): Promise<ReadAsset> {
+export async function readInScratchView(name: string, given: AssetSource | string): Promise<ReadAsset> {
   const view = await mount(new OffscreenCanvas(1, 1), { paused: true, allowOrigin, on: { progress: showProgress } });
   return readInto(view, name, given).finally(() => view.dispose());
 }

@@ -1,6 +1,8 @@
-// Files that a link lacks and one of My scenes has.
+// Files that come out of My scenes.
 import type { Scene } from "shaderyard";
 import { findFiles } from "../state/library.ts";
+import { reportUnlessCancelled } from "../state/notices.ts";
+import { readInScratchView } from "./read.ts";
 import { namedAssets } from "./scene-files.ts";
 import { type AssetSource, fingerprintOf, type SceneFiles } from "./sources.ts";
 
@@ -12,4 +14,14 @@ export async function filesByFingerprint(scene: Scene, fingerprints: string[]): 
     if (!files.has(name) && fingerprints.includes(await fingerprintOf(name, source))) files.set(name, source);
   }
   return files;
+}
+
+/** Version 0.1.0 stored a dropped folder or .zip whole. This leaves each model just the files that it uses. */
+export async function withoutUnusedSideFiles(files: SceneFiles): Promise<SceneFiles> {
+  const trimmed = new Map(files);
+  for (const [name, source] of files) {
+    if (source instanceof Blob && !/\.zip( \d+)?$/i.test(name)) continue;
+    trimmed.set(name, (await readInScratchView(name, source).catch(reportUnlessCancelled))?.source ?? source);
+  }
+  return trimmed;
 }

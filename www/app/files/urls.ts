@@ -8,7 +8,7 @@ import { identity, liveView, objectNames, patch } from "../state/store.ts";
 import { trustOrigin } from "../state/trust.ts";
 import { FITTED_METRES, setColorMap } from "./add.ts";
 import { inTurn } from "./jobs.ts";
-import { readApart } from "./read.ts";
+import { readInScratchView } from "./read.ts";
 import { setFile } from "./scene-files.ts";
 import { baseName, stem } from "./sources.ts";
 
@@ -29,7 +29,7 @@ export async function submitUrl(request: UrlRequest, text: string): Promise<void
   }
   trustOrigin(url.origin);
   await inTurn(async () => {
-    const { isModel } = await readApart(baseName(url.pathname), url.href);
+    const { isModel } = await readInScratchView(baseName(url.pathname), url.href);
     if (urlRequest.value === request) request.use(url, isModel);
   });
 }

@@ -18,10 +18,14 @@ interface Manifest {
 }
 
 const MANIFEST = "page.json";
+const DOCUMENT = "scene.json";
 /** The most that one model may be. */
 const MAX_BYTES = 512 * 2 ** 20;
 
-export const isManifest = (path: string): boolean => baseName(path) === MANIFEST;
+const isManifest = (path: string): boolean => baseName(path) === MANIFEST;
+
+export const isArchive = (files: FileSet): boolean =>
+  [MANIFEST, DOCUMENT].every((name) => [...files.keys()].some((path) => baseName(path) === name));
 
 /** The same files always give the same archive, and so the same link. */
 export async function zip(files: FileSet, level: 1 | 6 = 6): Promise<Blob> {
@@ -61,7 +65,7 @@ export function writeArchive(
     });
     manifest.assets.push({ name, files });
   }
-  entries.set("scene.json", scene).set(MANIFEST, new Blob([JSON.stringify(manifest, null, 2)]));
+  entries.set(DOCUMENT, scene).set(MANIFEST, new Blob([JSON.stringify(manifest, null, 2)]));
   // The lightest compression: models and images gain little from more, and it holds the page while it runs.
   return zip(new Map([...entries, ...extras]), 1);
 }
@@ -82,5 +86,5 @@ export async function readArchive(contents: FileSet): Promise<{ title: string; s
     const parts = await Promise.all(stored.map(copy));
     files.set(name, stored[0]?.path === undefined ? parts[0]![1] : Object.fromEntries(parts));
   }
-  return { title: String(manifest.title), scene: await parseScene(await find("scene.json").text()), files };
+  return { title: String(manifest.title), scene: await parseScene(await find(DOCUMENT).text()), files };
 }

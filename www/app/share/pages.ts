@@ -1,7 +1,7 @@
 // The scene as a page with its files and the player: a .zip for a web host, or one .html file that opens from disk.
 import { fileReferences, type Scene } from "shaderyard";
 import { inTurn } from "../files/jobs.ts";
-import { readApart } from "../files/read.ts";
+import { readInScratchView } from "../files/read.ts";
 import { filesOf, namedAssets } from "../files/scene-files.ts";
 import { ASSET_PREFIX, baseName, type SceneFiles } from "../files/sources.ts";
 import { freeName } from "../state/json.ts";
@@ -47,7 +47,7 @@ async function downloadUrls(scene: Scene): Promise<SceneFiles> {
     }
     if (!names.has(source)) {
       const name = freeName(baseName(source.replace(/[?#].*/, "")) || "file", taken);
-      files.set(name, (await readApart(name, source)).source);
+      files.set(name, (await readInScratchView(name, source)).source);
       names.set(source, name);
       taken.add(name);
     }

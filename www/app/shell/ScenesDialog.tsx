@@ -8,8 +8,8 @@ import type { SceneEntry } from "../state/database.ts";
 import { freeName } from "../state/json.ts";
 import { deleteScene, listScenes, readScene, writeScene } from "../state/library.ts";
 import { notify, report } from "../state/notices.ts";
-import { openKept, openScene } from "../state/open.ts";
-import { recoverRescueCopies } from "../state/rescue.ts";
+import { openSaved, openScene } from "../state/open.ts";
+import { dropRescueCopy, recoverRescueCopies } from "../state/rescue.ts";
 import { duplicateScene, flush, renameScene } from "../state/session.ts";
 import { identity } from "../state/store.ts";
 import { thumbnailOf } from "../thumbnails/index.ts";
@@ -35,9 +35,10 @@ export function ScenesDialog(): JSX.Element {
     after(duplicateScene(name));
   };
   const remove = async (entry: SceneEntry): Promise<void> => {
-    const kept = await readScene(entry.id);
+    const version = await readScene(entry.id);
     await deleteScene(entry.id);
-    notify(`Deleted “${entry.title}”.`, "info", kept && { label: "Undo", run: () => after(writeScene(kept)) });
+    dropRescueCopy(entry.id);
+    notify(`Deleted “${entry.title}”.`, "info", version && { label: "Undo", run: () => after(writeScene(version)) });
   };
   const leaveFor = (work: () => Promise<unknown>): void => {
     closeDialog();
@@ -80,7 +81,7 @@ export function ScenesDialog(): JSX.Element {
               <button
                 type="button"
                 aria-current={isOpen}
-                onClick={singleClick(() => leaveFor(async () => isOpen || openKept(entry.id)))}
+                onClick={singleClick(() => leaveFor(async () => isOpen || openSaved(entry.id)))}
               >
                 <span class="thumbnail">{picture && <img src={picture} alt="" />}</span>
                 <b>{entry.title}</b>

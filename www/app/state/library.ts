@@ -9,7 +9,7 @@ export interface Baseline {
   files: SceneFiles;
 }
 
-export interface KeptScene {
+export interface LibraryScene {
   entry: SceneEntry;
   scene: Scene;
   files: SceneFiles;
@@ -20,7 +20,7 @@ export interface KeptScene {
 /** How long a deleted scene is stored for a tab that had it open. */
 const DELETED_LIFE_MS = 24 * 3600 * 1000;
 
-const refused = new Map<string, KeptScene>();
+const refused = new Map<string, LibraryScene>();
 /** Tells other tabs the id of each scene that is written or deleted. */
 export const libraryChanges = new BroadcastChannel("shaderyard:library");
 
@@ -46,7 +46,7 @@ export async function listScenes(): Promise<SceneEntry[]> {
 
 export const readEntry = (id: string): Promise<SceneEntry | undefined> => withDatabase((db) => db.get("entries", id));
 
-export async function readScene(id: string): Promise<KeptScene | undefined> {
+export async function readScene(id: string): Promise<LibraryScene | undefined> {
   if (refused.has(id)) return refused.get(id);
   const [entry, text, stored = []] = await withDatabase((db) => {
     const transaction = db.transaction(STORES);
@@ -84,23 +84,23 @@ export async function findFiles(names: string[]): Promise<StoredFile[]> {
   }).catch(() => []);
 }
 
-/** Whether `stored` holds edits that `kept` does not descend from. */
-function hasOtherEdits(stored: SceneEntry, { entry, baseline }: KeptScene): boolean {
+/** Whether `stored` holds edits that `version` does not descend from. */
+function hasOtherEdits(stored: SceneEntry, { entry, baseline }: LibraryScene): boolean {
   // A page's rescue copy may be made while its previous write is under way, and is stored behind its back.
   const isOwnEarlierEdit = !!stored.writer && stored.writer === entry.writer && stored.saved <= entry.saved;
   return !stored.deleted && stored.saved > (baseline?.saved ?? 0) && !isOwnEarlierEdit;
 }
 
 /** Writes nothing and returns false if another tab has edited the scene since `baseline`. */
-export async function writeScene(kept: KeptScene): Promise<boolean> {
-  const { entry, scene, files, baseline } = kept;
+export async function writeScene(version: LibraryScene): Promise<boolean> {
+  const { entry, scene, files, baseline } = version;
   const { id } = entry;
   try {
     const isWritten = await withDatabase(async (db) => {
       const transaction = db.transaction(STORES, "readwrite");
       const write = async (): Promise<boolean> => {
         const stored = await transaction.objectStore("entries").get(id);
-        if (stored && hasOtherEdits(stored, kept)) return false;
+        if (stored && hasOtherEdits(stored, version)) return false;
         const fileStore = transaction.objectStore("files");
         const known = stored && stored.saved === baseline?.saved ? baseline.files : undefined;
         for (const key of await fileStore.getAllKeys(fileKeysOf(id)))
@@ -127,7 +127,7 @@ export async function writeScene(kept: KeptScene): Promise<boolean> {
     libraryChanges.postMessage(id);
     return isWritten;
   } catch (error) {
-    refused.set(id, kept);
+    refused.set(id, version);
     throw error;
   }
 }

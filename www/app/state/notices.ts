@@ -41,7 +41,15 @@ export function notifyWithUndo(text: string, offer: UndoOffer): void {
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
+const isCancellation = (error: unknown): boolean => error instanceof DOMException && error.name === "AbortError";
+
 /** Shows a failure. A cancellation is the user's own doing and needs no message. */
 export function report(error: unknown): void {
-  if (!(error instanceof DOMException && error.name === "AbortError")) notify(messageOf(error), "error");
+  if (!isCancellation(error)) notify(messageOf(error), "error");
+}
+
+/** For one part of some work. Its failure leaves the rest to go on, but a cancellation ends it all. */
+export function reportUnlessCancelled(error: unknown): undefined {
+  if (isCancellation(error)) throw error;
+  report(error);
 }

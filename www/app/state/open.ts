@@ -4,10 +4,10 @@ import { decodeLink, encodeLink, type Scene, type SceneSource } from "shaderyard
 import { inTurn, reading, withProgress } from "../files/jobs.ts";
 import { loadWithFiles, sourceFor } from "../files/scene-files.ts";
 import type { SceneFiles } from "../files/sources.ts";
-import { filesByFingerprint } from "../files/stored-files.ts";
+import { filesByFingerprint, withoutUnusedSideFiles } from "../files/stored-files.ts";
 import { fingerprintsIn } from "../share/link.ts";
 import { addressOf, identityOfEntry, ownsHistoryEntry } from "./address.ts";
-import { type KeptScene, newId, readScene } from "./library.ts";
+import { type LibraryScene, newId, readScene } from "./library.ts";
 import { dismiss, notify, report } from "./notices.ts";
 import { seek, setDebugView } from "./playback.ts";
 import { FRONT_PAGE, presetSubject } from "./presets.ts";
@@ -24,7 +24,7 @@ interface Opening {
   /** The document that the visitor has agreed to, unless it is a preset. */
   scene?: Scene;
   readFiles?: (scene: Scene) => Promise<SceneFiles>;
-  stored?: KeptScene;
+  stored?: LibraryScene;
   /** The address bar's fragment. Without one, the scene's own link is written there. */
   fragment?: string;
 }
@@ -108,20 +108,22 @@ const presetOpening = (preset: string, fragment = `#preset=${encodeURIComponent(
   fragment,
 });
 
-async function keptOpening(stored: KeptScene): Promise<Opening> {
+async function savedOpening(stored: LibraryScene): Promise<Opening> {
   const { entry, scene, files } = stored;
   const { id, title, preset, isShared } = entry;
   const source = await sourceFor(scene, isShared);
-  return { identity: { id, title, preset, isShared }, source, scene, readFiles: async () => files, stored };
+  // Entries have had a writer since files were trimmed as they are added.
+  const readFiles = async (): Promise<SceneFiles> => (entry.writer ? files : withoutUnusedSideFiles(files));
+  return { identity: { id, title, preset, isShared }, source, scene, readFiles, stored };
 }
 
 export const openPreset = (preset: string): Promise<boolean> => attempt("pushState", () => presetOpening(preset));
 
-export const openKept = (id: string): Promise<boolean> =>
+export const openSaved = (id: string): Promise<boolean> =>
   attempt("pushState", async () => {
     const stored = await readScene(id);
     if (!stored) throw new Error("That scene is no longer in this browser. It may have been deleted in another tab.");
-    return keptOpening(stored);
+    return savedOpening(stored);
   });
 
 /** Opens a scene from a file, which may be a stranger's as much as a link may. */
@@ -136,7 +138,7 @@ async function addressOpening(signal: AbortSignal): Promise<Opening | null> {
   const address = location.hash;
   // This tab's last edit may have become a copy after the tab closed.
   const stored = known && ((known.copyId && (await readScene(known.copyId))) || (await readScene(known.id)));
-  if (stored) return keptOpening(stored);
+  if (stored) return savedOpening(stored);
   if (address.length <= 1) return presetOpening(FRONT_PAGE, "");
   const preset = new URLSearchParams(address.slice(1)).get("preset");
   if (preset !== null) return presetOpening(preset);

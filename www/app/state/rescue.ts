@@ -1,7 +1,7 @@
 // IndexedDB cannot finish a write while the page closes, and may refuse one. The document then waits in localStorage.
 import type { Scene } from "shaderyard";
 import type { SceneEntry } from "./database.ts";
-import { type KeptScene, newId, PAGE_ID, readScene, writeScene, writeViewpoint } from "./library.ts";
+import { type LibraryScene, newId, PAGE_ID, readScene, writeScene, writeViewpoint } from "./library.ts";
 import { withStorage } from "./storage.ts";
 
 export interface RescueCopy {
@@ -37,10 +37,10 @@ async function recover(copy: RescueCopy): Promise<void> {
   const hasOwnLaterEdit = entry.writer && stored?.entry.writer === entry.writer && stored.entry.saved >= entry.saved;
   const isStored = stored?.entry.title === entry.title && JSON.stringify(stored.scene) === JSON.stringify(scene);
   if (hasOwnLaterEdit || isStored) return;
-  const write = (kept: KeptScene): Promise<boolean> =>
-    writeScene(kept).catch(() => {
+  const write = (version: LibraryScene): Promise<boolean> =>
+    writeScene(version).catch(() => {
       // Still refused. This page has it in memory now, and answers for it.
-      leaveRescueCopy({ ...copy, entry: kept.entry });
+      leaveRescueCopy({ ...copy, entry: version.entry });
       return true;
     });
   if (await write({ entry, scene, files, baseline: { saved, files } })) return;

@@ -57,7 +57,7 @@ function showDeletion(): void {
 }
 
 /** Makes `next` the open scene, once all of the previous one is written. `stored` is its copy in the library. */
-export function beginSession(next: Identity, files: SceneFiles, stored?: library.KeptScene): void {
+export function beginSession(next: Identity, files: SceneFiles, stored?: library.LibraryScene): void {
   sceneFiles.value = files;
   identity.value = { ...next, copyId: library.newId() };
   clearTimeout(timer);

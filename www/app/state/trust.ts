@@ -2,7 +2,7 @@
 import { signal } from "@preact/signals";
 import pLimit from "p-limit";
 import { type Consent, consentNeeded, fileReferences, type Scene } from "shaderyard";
-import { effectTitles } from "../embed/effect-titles.ts";
+import { effectTitles } from "./effect-titles.ts";
 import { isRecord } from "./json.ts";
 
 export type Answer = "allow" | "without" | "cancel";
