@@ -1,9 +1,9 @@
 // node scripts/build.mjs [--quick] [--no-wasm] [TARGET...]
-//   TARGET     core, the name of a folder in modules/, lib or site; all of them by default
+//   TARGET     core, import, paint, texture, lib or site; all of them by default
 //   --quick    for development: no link-time optimisation, wasm-opt, minifying or type declarations
 //   --no-wasm  keep what is in www/lib/generated
 import { parseArgs } from "node:util";
-import { setUpBindgen, setUpPackages, setUpRust } from "./lib/setup.mjs";
+import { setUpBindgen, setUpPackages, setUpRust, setUpWasmPack } from "./lib/setup.mjs";
 import { fail, run } from "./lib/shell.mjs";
 import { buildWasm, wasmTargets } from "./lib/wasm.mjs";
 
@@ -21,10 +21,11 @@ const wasms = options["no-wasm"] ? [] : wasmTargets.filter((name) => targets.inc
 if (wasms.length > 0) {
   setUpRust();
   setUpBindgen();
+  setUpWasmPack();
 }
 for (const name of wasms) {
   buildWasm(name, options);
-  if (name === "schema") run("node", ["scripts/catalogue.mjs"]);
+  if (name === "core") run("node", ["scripts/catalogue.mjs"]);
 }
 
 // The bundlers can be imported only now that the packages are installed.

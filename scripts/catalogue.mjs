@@ -1,4 +1,5 @@
 // Derives from the effects' WGSL all that repeats their parameters: the schemas, their types and the reference page.
+// It also hands the core's limits to TypeScript.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -7,20 +8,21 @@ import { root } from "./lib/shell.mjs";
 const read = (path) => readFileSync(join(root, path), "utf8");
 const write = (path, text) => writeFileSync(join(root, path), text);
 
-const parser = await import(pathToFileURL(join(root, "www/lib/generated/schema.js")));
-parser.initSync({ module: readFileSync(join(root, "www/lib/generated/schema_bg.wasm")) });
+const core = await import(pathToFileURL(join(root, "www/lib/generated/core.js")));
+core.initSync({ module: readFileSync(join(root, "www/lib/generated/core_bg.wasm")) });
 
 /** @param {string} path under shaders/ */
 function schema(path) {
-  const source = read(`shaders/${path}.wgsl`);
-  return { ...JSON.parse(parser.describe(source, false)), source };
+  return core.describe_effect(read(`shaders/${path}.wgsl`), false);
 }
 
-const { effects: ids, models, images } = JSON.parse(parser.built_in());
+const { effects: ids, models, images, limits } = JSON.parse(core.built_in());
 const effects = Object.fromEntries(ids.map((id) => [id, schema(`effects/${id}`)]));
-const general = { material: schema("core/material"), sun: schema("settings/sun"), camera: schema("settings/camera") };
-const settings = { ...general, models, images, hooks: read("shaders/core/hooks.wgsl") };
+const general = Object.fromEntries(["material", "sun", "camera"].map((name) => [name, schema(`settings/${name}`)]));
+const settings = { ...general, models, images, hooks: read("shaders/api/hooks.wgsl") };
 write("www/lib/generated/catalogue.json", JSON.stringify({ effects, settings }));
+const constants = Object.entries(limits).map(([name, value]) => `export const ${name} = ${value};\n`);
+write("www/lib/generated/limits.ts", constants.join(""));
 
 const union = (names) => names.map((name) => JSON.stringify(name)).join(" | ");
 const TYPES = {
@@ -47,7 +49,7 @@ function declaration(name, { description, params }) {
 write(
   "www/lib/generated/effects.ts",
   [
-    'import type { Color, Source, Vec2, Vec3 } from "../types.ts";\n',
+    'import type { Color, Source, Vec2, Vec3 } from "../values.ts";\n',
     `export type BuiltInModel = ${union(models)};\nexport type BuiltInImage = ${union(images)};\n`,
     ...Object.entries(general).map(([name, schema]) => declaration(capital(name), schema)),
     ...ids.map((id) => declaration(`${capital(id)}Params`, effects[id])),
@@ -69,7 +71,7 @@ function section(id, { title, description, params }) {
   return `## \`${id}\`: ${title}\n\n${description}\n\n${head}${params.map(row).join("")}`;
 }
 
-const imageRows = [...read("shaders/core/images.wgsl").matchAll(/((?:\/\/\/.*\n)+)fn image_(\w+)/g)].map(
+const imageRows = [...read("shaders/passes/images.wgsl").matchAll(/((?:\/\/\/.*\n)+)fn image_(\w+)/g)].map(
   ([, help, name]) =>
     `| \`${name}\` | ${help
       .replaceAll(/\/\/\/|@alpha/g, "")

@@ -29,6 +29,6 @@ if (wanted("rust")) {
   if (!values.fix) {
     say("Linting Rust for this machine and for wasm");
     run("cargo", ["clippy", "--workspace", "--all-targets", "--", "--deny", "warnings"]);
-    run("cargo", ["clippy", "--workspace", "--target", WASM_TARGET, "--", "--deny", "warnings"]);
+    run("cargo", ["clippy", "--workspace", "--all-features", "--target", WASM_TARGET, "--", "--deny", "warnings"]);
   }
 }

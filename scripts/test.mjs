@@ -1,17 +1,28 @@
-// Builds everything, then runs the Rust tests and the browser tests. Takes the build's flags.
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
-import { chromiumPath, firefoxPath } from "./lib/browsers.mjs";
-import { setUpRust } from "./lib/setup.mjs";
-import { root, run, say } from "./lib/shell.mjs";
+// Sets up and builds everything, then runs the Rust tests and the browser tests. Takes the build's flags.
+import { existsSync, readdirSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { setUpBrowsers } from "./lib/browsers.mjs";
+import { setUpPackages, setUpRust } from "./lib/setup.mjs";
+import { fail, root, run, say } from "./lib/shell.mjs";
+import { vulkanEnvironment } from "./lib/vulkan.mjs";
 
-run("node", ["scripts/build.mjs", ...process.argv.slice(2)]);
+const corpus = process.env.SHADERYARD_CORPUS;
+if (corpus) {
+  if (!existsSync(join(corpus, "expected.json")))
+    fail(`SHADERYARD_CORPUS names ${corpus}, which has no expected.json.`);
+  // Cargo runs each package's tests in that package's folder.
+  process.env.SHADERYARD_CORPUS = resolve(corpus);
+}
+
+// The set-up comes first, so that what is missing is reported before the slow build.
+setUpPackages();
+await setUpBrowsers();
+const vulkan = await vulkanEnvironment();
 setUpRust();
-process.env.CHROMIUM = await chromiumPath();
-process.env.FIREFOX = firefoxPath();
+run("node", ["scripts/build.mjs", ...process.argv.slice(2)]);
 
 say("Running the Rust tests");
-run("cargo", ["test", "--workspace", "--quiet"]);
+run("cargo", ["test", "--workspace", "--quiet", ...(corpus ? ["--", "--include-ignored"] : [])], vulkan);
 
 say("Running the browser tests");
 const files = readdirSync(join(root, "tests/browser")).filter((name) => name.endsWith(".test.mjs"));

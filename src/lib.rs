@@ -1,23 +1,30 @@
-//! Shaderyard's core. Data flows one way: patch → scene → stage → frame → render. See `docs/architecture.md`.
+//! Shaderyard's core. Data flows one way: patch → scene → world → frame → render. See `docs/architecture.md`.
 
-/// The minified text of `shaders/PATH.wgsl`.
-macro_rules! shader {
-    ($path:expr) => {
-        include_str!(concat!(env!("OUT_DIR"), "/shaders/", $path, ".wgsl"))
+/// The text of `shaders/PATH.wgsl`.
+#[cfg(feature = "core")]
+macro_rules! wgsl {
+    ($($path:literal),+) => {
+        concat!($(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $path, ".wgsl"))),+)
     };
 }
 
+pub mod assets;
+#[cfg(feature = "core")]
 pub mod effect;
+#[cfg(feature = "core")]
 pub mod error;
+#[cfg(feature = "core")]
+pub mod features;
+#[cfg(feature = "core")]
 pub mod frame;
-pub mod grass;
-pub mod json;
-pub mod model;
-#[cfg(all(target_arch = "wasm32", feature = "web"))]
-mod render;
+#[cfg(feature = "core")]
+pub mod ids;
+#[cfg(feature = "core")]
+pub mod limits;
+#[cfg(feature = "core")]
+pub mod render;
+#[cfg(feature = "core")]
 pub mod scene;
-pub mod stage;
-mod table;
-mod text;
-#[cfg(all(target_arch = "wasm32", feature = "web"))]
-mod web;
+pub mod shared_struct;
+#[cfg(feature = "core")]
+pub mod world;

@@ -1,7 +1,7 @@
 //! The generated models: sizes, UV conventions, winding, and tracks that do not slip.
 
 use glam::{Vec3, Vec3Swizzles, vec2, vec3};
-use shaderyard::model::{Mesh, Model, Vertex, builtin};
+use shaderyard::assets::{Mesh, Model, Vertex, builtin};
 use std::{f32::consts::TAU, rc::Rc};
 
 fn model(name: &str) -> Model {
@@ -35,7 +35,7 @@ fn plain_shapes_are_a_metre_across_centred_white_and_unnamed() {
         assert!(shape.bounds().center().length() < 1e-5, "{name}");
         assert_eq!(shape.part_names().len(), 0, "{name}");
         let primitive = &shape.primitives[0];
-        assert!(primitive.material.get("color").is_null(), "{name}");
+        assert!(primitive.material.color.is_none(), "{name}");
         assert!(primitive.mesh.vertices.iter().all(|vertex| vertex.color == [255; 4]), "{name}");
         assert_eq!(primitive.two_sided, name == "plane" || name == "quad", "{name}");
     }

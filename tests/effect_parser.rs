@@ -2,11 +2,13 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use shaderyard::effect::{Catalogue, Effect, ImageState, Stack, line_breaks};
-use shaderyard::frame::surface_shader;
-use shaderyard::json::Json;
+use serde_json::{Value, json};
+use shaderyard::effect::{Catalogue, Effect, ImageState, Kind, Stack, line_breaks, tuned_source};
+use shaderyard::error::Code;
+use shaderyard::features;
+use shaderyard::render::shaders::surface_shader;
 use shaderyard::scene::Mode;
-use shaderyard::stage::Stage;
+use shaderyard::world::World;
 use std::rc::Rc;
 
 const HOOK: &str = "fn surface(s: ptr<function, Surface>, p: Params) {}";
@@ -16,18 +18,18 @@ fn with_fields(fields: &str) -> String {
 }
 
 fn parsed(source: &str) -> Effect {
-    Effect::parse_custom(source).unwrap_or_else(|error| panic!("line {}: {}\n{source}", error.line, error.message))
+    Effect::parse_custom(source).unwrap_or_else(|error| panic!("{:?}\n{source}", error.report()))
 }
 
-fn first_param(fields: &str) -> Json {
-    parsed(&with_fields(fields)).describe().get("params").at(0).clone()
+fn first_param(fields: &str) -> Value {
+    json!(parsed(&with_fields(fields)).params[0])
 }
 
 /// The shader of an effect stacked on its own copy.
 fn doubled(source: &str) -> String {
-    let effects = vec![Catalogue::default().material, Rc::new(parsed(source)), Rc::new(parsed(source))];
+    let effects = vec![Catalogue::shared().material.clone(), Rc::new(parsed(source)), Rc::new(parsed(source))];
     let images = vec![ImageState::default(); effects.iter().map(|effect| effect.images().count()).sum()];
-    surface_shader(&Stack { effects, images, ..Stack::default() })
+    surface_shader(&Stack { effects, images, ..Stack::default() }, "")
 }
 
 fn assert_compiles(source: &str) {
@@ -42,26 +44,22 @@ fn assert_compiles(source: &str) {
 fn numbers_and_lists_may_be_written_in_any_usual_way() {
     for (written, value) in [("1e-3", 0.001), ("+2", 2.0), (".5", 0.5), ("2.0f", 2.0), ("−4", -4.0), ("1.5E2", 150.0)]
     {
-        assert_eq!(first_param(&format!("/// @default {written}\na: f32")).get("default"), &Json::Number(value));
+        assert_eq!(first_param(&format!("/// @default {written}\na: f32"))["default"], value);
     }
     for written in ["@range 0 2", "@range 0, 2", "@range(0,2)", "@range [0, 2]", "@range\u{a0}0\t2"] {
-        assert_eq!(
-            first_param(&format!("/// {written}\na: f32")).get("range"),
-            &Json::numbers(&[0.0, 2.0]),
-            "{written}"
-        );
+        assert_eq!(first_param(&format!("/// {written}\na: f32"))["range"], json!([0.0, 2.0]), "{written}");
     }
 }
 
 #[test]
 fn a_default_is_read_by_its_field_s_type() {
-    let default = |fields: &str| first_param(fields).get("default").clone();
-    assert_eq!(default("/// @default 123456\na: Color"), "123456".into());
-    assert_eq!(default("/// @default 2 @choices 1 2 4\na: u32"), "2".into());
-    assert_eq!(default("/// @min 3\na: f32"), 3.0.into());
-    assert_eq!(default("/// @max -1\na: i32"), (-1.0).into());
-    assert_eq!(default("/// @default 2\na: vec3f"), Json::numbers(&[2.0; 3]));
-    assert_eq!(first_param("/// @default #f00\na: vec3f").get("type"), &"color".into());
+    let default = |fields: &str| first_param(fields)["default"].clone();
+    assert_eq!(default("/// @default 123456\na: Color"), "123456");
+    assert_eq!(default("/// @default 2 @choices 1 2 4\na: u32"), "2");
+    assert_eq!(default("/// @min 3\na: f32"), 3.0);
+    assert_eq!(default("/// @max -1\na: i32"), -1.0);
+    assert_eq!(default("/// @default 2\na: vec3f"), json!([2.0, 2.0, 2.0]));
+    assert_eq!(first_param("/// @default #f00\na: vec3f")["type"], "color");
 }
 
 #[test]
@@ -69,9 +67,9 @@ fn a_comment_after_a_field_is_about_that_field() {
     let effect = parsed(&with_fields(
         "////////\na: f32, /// Höhe 高さ @default 1\nb: f32, // @default 2\nc: f32 /// @default 3",
     ));
-    let defaults: Vec<_> = effect.params.iter().map(|param| param.default.number()).collect();
+    let defaults: Vec<_> = effect.params.iter().map(|param| param.default.as_f64()).collect();
     assert_eq!(defaults, [Some(1.0), Some(2.0), Some(3.0)]);
-    assert_eq!(effect.describe().get("params").at(0).get("help"), &"Höhe 高さ".into());
+    assert_eq!(effect.params[0].help, "Höhe 高さ");
 }
 
 #[test]
@@ -105,8 +103,8 @@ fn each_fault_names_its_line_and_its_cause() {
     ];
     for (source, line, cause) in cases {
         for ending in ["\n", "\r\n", "\r"] {
-            let error = Effect::parse_custom(&source.replace('\n', ending)).err().expect(&source);
-            assert_eq!((error.code, error.line), ("shader", line), "{source}: {}", error.message);
+            let error = Effect::parse_custom(&source.replace('\n', ending)).expect_err(&source).report();
+            assert_eq!((error.code, error.line), (Code::Shader, Some(line)), "{source}: {}", error.message);
             assert!(error.message.contains(cause), "{source}: {}", error.message);
         }
     }
@@ -127,11 +125,11 @@ fn an_effect_s_own_names_clash_with_nothing() {
 
 #[test]
 fn every_built_in_surface_effect_stacks_with_its_own_fork() {
-    for (id, built_in) in Catalogue::default().effects {
+    for (id, built_in) in &Catalogue::shared().effects {
         let source = std::fs::read_to_string(format!("shaders/effects/{id}.wgsl")).unwrap();
         let defaults = |effect: &Effect| effect.params.iter().map(|param| param.default.clone()).collect::<Vec<_>>();
-        assert_eq!(defaults(&Effect::parse(&source).unwrap()), defaults(&built_in), "{id}");
-        if built_in.describe().get("kind") == &"surface".into() {
+        assert_eq!(defaults(&Effect::parse(&source).unwrap()), defaults(built_in), "{id}");
+        if built_in.kind == Kind::Surface {
             assert_compiles(&source);
         }
     }
@@ -139,20 +137,39 @@ fn every_built_in_surface_effect_stacks_with_its_own_fork() {
 
 #[test]
 fn a_value_outlives_its_field_and_a_misspelt_one_is_refused() {
-    let scene = |field: &str| Json::map([("customEffects", Json::map([("own", with_fields(field).as_str().into())]))]);
-    let object = |name: &str, key: &str| {
-        let effects = Json::map([("own", Json::map([(key, 2.0.into())]))]);
-        Json::map([("objects", Json::map([(name, Json::map([("model", "box".into()), ("effects", effects)]))]))])
-    };
-    let mut stage = Stage::load(scene("glow: f32"), Mode::File, 0.0).unwrap();
-    stage.update(&mut object("a", "glow"), Mode::Patch).unwrap();
-    stage.update(&mut scene("shine: f32"), Mode::Patch).unwrap();
-    for mut stage in [Stage::load(stage.scene.to_json(), Mode::Link, 0.0).unwrap(), stage] {
-        stage.update(&mut object("copy", "glow"), Mode::Patch).unwrap();
-        let document = stage.scene.to_json();
-        assert_eq!(document.get("objects").get("a"), document.get("objects").get("copy"));
-        assert!(stage.update(&mut object("a", "shien"), Mode::Patch).unwrap_err().message.contains("\"shine\"?"));
+    let scene = |field: &str| json!({ "customEffects": { "own": with_fields(field) } });
+    let object =
+        |name: &str, key: &str| json!({ "objects": { name: { "model": "box", "effects": { "own": { key: 2 } } } } });
+    let load = |document, mode| World::load(document, mode, 0.0, features::all()).unwrap();
+    let mut world = load(scene("glow: f32"), Mode::File);
+    world.update(object("a", "glow")).unwrap();
+    world.update(scene("shine: f32")).unwrap();
+    for mut world in [load(json!(world.scene()), Mode::Link), world] {
+        world.update(object("copy", "glow")).unwrap();
+        let document = json!(world.scene());
+        assert_eq!(document["objects"]["a"], document["objects"]["copy"]);
+        assert!(world.update(object("a", "shien")).err().unwrap().message().contains("\"shine\"?"));
     }
+}
+
+/// Users copy built-in effects into their scenes, where they must go on compiling.
+#[test]
+fn forks_of_the_released_effects_still_compile() {
+    let forks: Vec<_> = std::fs::read_dir("tests/fixtures/forks").unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert_eq!(forks.len(), 9);
+    forks.iter().for_each(|path| assert_compiles(&std::fs::read_to_string(path).unwrap()));
+}
+
+#[test]
+fn tuned_values_become_the_defaults() {
+    let source = "struct Params {\r\n\t/// Höhe. @default 1 2 @range 0 9\r\n\ta: vec2f,\r\n\tb: bool, c: f32,\r\n}";
+    let values = json!({ "a": [3, 4], "b": true, "c": 1e-7 });
+    let expected = "struct Params {\r\n\t/// Höhe. @default 3 4 @range 0 9\r\n\ta: vec2f,\r\n\
+                    \t/// @default true\r\n\tb: bool, \r\n/// @default 1e-7\r\nc: f32,\r\n}";
+    assert_eq!(
+        tuned_source(&(source.to_owned() + HOOK), values.as_object().unwrap()).unwrap(),
+        expected.to_owned() + HOOK
+    );
 }
 
 /// What may stand between two tokens.
@@ -217,11 +234,11 @@ proptest! {
         let words = "struct Params { a : Color , # b : vec2 < f32 > } fn uv ( s : ptr<function,Surface> , p : Params ) { HERE ; }";
         let spaced = words.split(' ').zip(&gaps).map(|(word, gap)| word.replace('#', &comment) + gap);
         let source: String = spaced.collect();
-        let schema = parsed(&source).describe();
-        let [a, b] = schema.get("params").items() else { panic!("{source}") };
-        prop_assert_eq!(a.get("default"), &"#ffffff".into());
-        prop_assert_eq!(b.get("help"), &help.as_str().into());
-        prop_assert_eq!(b.get("default"), &Json::List(vec![default.into(); 2]));
+        let schema = parsed(&source);
+        let [a, b] = &schema.params[..] else { panic!("{source}") };
+        prop_assert_eq!(&a.default, "#ffffff");
+        prop_assert_eq!(&b.help, &help);
+        prop_assert_eq!([0, 1].map(|axis| b.default[axis].as_f64()), [Some(default); 2]);
         let line = |text: &str| line_breaks(text.split("HERE").next().unwrap());
         prop_assert_eq!(line(&doubled(&source)), line(&source));
     }
@@ -234,8 +251,8 @@ proptest! {
         let middle = scraps.join(" ");
         for source in [with_fields(&middle), with_fields(&format!("/// {middle}\na: u32")), scraps.concat() + &noise] {
             match Effect::parse_custom(&source) {
-                Ok(effect) => prop_assert!(effect.params.iter().all(|p| p.default.is_null() || p.check(&p.default).is_ok())),
-                Err(error) => prop_assert!((1..=line_breaks(&source) + 1).contains(&error.line), "{source}"),
+                Ok(effect) => prop_assert!(effect.params.iter().all(|p| p.default.is_null() || p.parse(&p.default).is_ok())),
+                Err(error) => prop_assert!((1..=line_breaks(&source) + 1).contains(&error.report().line.unwrap()), "{source}"),
             }
         }
     }

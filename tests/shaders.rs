@@ -3,10 +3,12 @@
 
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{Module, TypeInner};
-use shaderyard::effect::{Catalogue, Effect, IMAGES, ImageState, Kind, Stack, Traits};
-use shaderyard::frame::{self, Listed, Uniform};
-use shaderyard::grass;
-use std::mem::offset_of;
+use shaderyard::assets::BUILT_IN_IMAGES;
+use shaderyard::effect::{Catalogue, Effect, ImageState, Kind, ShaderFlags, Stack};
+use shaderyard::features::{grass, outline};
+use shaderyard::frame::{FrameUniform, SortedInstance};
+use shaderyard::render::shaders;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 const EMPTY: ImageState = ImageState { present: false, chosen: false, alpha_varies: false };
@@ -26,22 +28,22 @@ fn of_kind(catalogue: &Catalogue, kinds: &[Kind]) -> Vec<Rc<Effect>> {
     catalogue.effects.iter().map(|entry| entry.1.clone()).filter(|effect| kinds.contains(&effect.kind)).collect()
 }
 
-/// With the traits that these effects bring.
+/// With the flags that these effects bring.
 fn stack(catalogue: &Catalogue, effects: &[Rc<Effect>], image: ImageState) -> Stack {
     let effects = [std::slice::from_ref(&catalogue.material), effects].concat();
-    let traits = Traits {
-        cuts: effects.iter().any(|effect| effect.cuts),
-        blends: effects.iter().any(|effect| effect.reads_depth),
-        refracts: effects.iter().any(|effect| effect.reads_color),
-        ..Traits::default()
+    let flags = ShaderFlags {
+        cuts: effects.iter().any(|effect| effect.code.cuts_holes),
+        blends: effects.iter().any(|effect| effect.code.reads_depth),
+        refracts: effects.iter().any(|effect| effect.code.reads_color),
+        ..ShaderFlags::default()
     };
     let images = effects.iter().flat_map(|effect| effect.images()).map(|_| image).collect();
-    Stack { effects, images, traits, ..Stack::default() }
+    Stack { effects, images, flags, ..Stack::default() }
 }
 
 fn validate_stack(stack: &Stack) {
     let name = stack.effects.iter().map(|effect| effect.title.as_str()).collect::<Vec<_>>().join(" + ");
-    let module = validate(&name, &frame::surface_shader(stack));
+    let module = validate(&name, &outline::mask_shader(stack));
     for entry in ["vs", "fs_color", "fs_shadow", "fs_pick", "fs_mask", "fs_debug", "fs_wire"] {
         assert!(module.entry_points.iter().any(|point| point.name == entry), "{name} has no {entry}");
     }
@@ -49,7 +51,7 @@ fn validate_stack(stack: &Stack) {
 
 #[test]
 fn every_set_of_surface_effects() {
-    let catalogue = Catalogue::default();
+    let catalogue = Catalogue::shared();
     let effects = of_kind(&catalogue, &[Kind::Surface, Kind::Grass]);
     assert!(effects.len() >= 10);
     for set in 0..1u32 << effects.len() {
@@ -60,38 +62,28 @@ fn every_set_of_surface_effects() {
 }
 
 #[test]
-fn every_set_of_traits() {
-    let catalogue = Catalogue::default();
+fn every_set_of_flags() {
+    let catalogue = Catalogue::shared();
     let mut stack = stack(&catalogue, &of_kind(&catalogue, &[Kind::Surface, Kind::Grass]), FILLED);
     for set in 0..256 {
-        let [rigged, flat, map_is_opacity, cuts, blends, refracts, steady, lone] =
+        let [rigged, flat, map_is_opacity, cuts, blends, refracts, always_on, single_instance] =
             std::array::from_fn(|bit| set >> bit & 1 == 1);
-        stack.traits = Traits { rigged, flat, map_is_opacity, cuts, blends, refracts, steady, lone };
+        stack.flags = ShaderFlags { rigged, flat, map_is_opacity, cuts, blends, refracts, always_on, single_instance };
         validate_stack(&stack);
     }
 }
 
 #[test]
 fn each_effect_stacks_with_its_own_copy() {
-    let catalogue = Catalogue::default();
+    let catalogue = Catalogue::shared();
     for effect in of_kind(&catalogue, &[Kind::Surface]) {
         validate_stack(&stack(&catalogue, &[effect.clone(), effect], FILLED));
     }
 }
 
 #[test]
-fn solid_effects_shade_vertices_too() {
-    let catalogue = Catalogue::default();
-    let mut effects = of_kind(&catalogue, &[Kind::Surface]);
-    effects.retain(|effect| !effect.reads_depth && !effect.cuts);
-    for image in [EMPTY, FILLED] {
-        validate("specks", &frame::surface_shader(&Stack { specks: true, ..stack(&catalogue, &effects, image) }));
-    }
-}
-
-#[test]
 fn markers_and_blades() {
-    let catalogue = Catalogue::default();
+    let catalogue = Catalogue::shared();
     for image in [EMPTY, FILLED] {
         validate_stack(&stack(&catalogue, &of_kind(&catalogue, &[Kind::Marker]), image));
         for kinds in [&[Kind::Grass][..], &[Kind::Surface, Kind::Grass]] {
@@ -104,34 +96,74 @@ fn markers_and_blades() {
 
 #[test]
 fn sky_outline_screen_and_images() {
-    validate("sky", &frame::sky_shader());
-    validate("depth", &frame::depth_shader());
-    validate("outline", &frame::outline_shader());
-    validate("screen", include_str!(concat!(env!("OUT_DIR"), "/shaders/core/screen.wgsl")));
-    for (name, _) in IMAGES {
-        validate(name, &frame::image_shader(name));
+    validate("sky", &shaders::sky_shader());
+    validate("depth", &shaders::depth_copy_shader());
+    validate("outline", &outline::flood_shader());
+    validate("screen", &shaders::screen_shader());
+    for image in BUILT_IN_IMAGES.iter() {
+        validate(image.name, &shaders::image_shader(image.name));
     }
 }
 
-/// One macro declares each struct for both languages, with the same fields, and Rust's has no padding. So the offsets
-/// agree if WGSL adds none either.
+/// These are bound as they are, so WGSL must put each field where Rust does. Other shared structs are read word by word.
 #[test]
-fn shared_structs_have_one_layout() {
-    let module = validate("declarations", &frame::declarations());
-    let expected = [
-        ("Frame", size_of::<Uniform>(), ("size", offset_of!(Uniform, size))),
-        ("Listed", size_of::<Listed>(), ("hidden", offset_of!(Listed, hidden))),
-    ];
-    for (name, size, (field, offset)) in expected {
-        let (_, ty) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name)).unwrap();
-        let TypeInner::Struct { members, span } = &ty.inner else { panic!("{name} is no struct") };
-        let mut end = 0;
-        for member in members {
-            assert_eq!(member.offset, end, "WGSL pads {name} before {:?}", member.name);
-            end += module.types[member.ty].inner.size(module.to_ctx());
+fn bound_structs_have_one_layout() {
+    for layout in
+        [FrameUniform::LAYOUT, SortedInstance::LAYOUT, outline::OutlineStyle::LAYOUT, outline::FloodStep::LAYOUT]
+    {
+        let module = validate(layout.name, &layout.declaration());
+        let (_, ty) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(layout.name)).unwrap();
+        let TypeInner::Struct { members, span } = &ty.inner else { panic!("{} is no struct", layout.name) };
+        let in_wgsl: Vec<_> = members.iter().map(|member| (member.name.as_deref(), member.offset as usize)).collect();
+        let in_rust: Vec<_> = layout.fields.iter().map(|field| (Some(field.name), field.offset)).collect();
+        assert_eq!((in_wgsl, *span as usize), (in_rust, layout.size), "{}", layout.name);
+    }
+}
+
+fn files_in(folder: &str) -> Vec<String> {
+    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let read = |path: std::path::PathBuf| match path.is_dir() {
+        true => files_in(path.to_str().unwrap()),
+        false => vec![std::fs::read_to_string(path).unwrap()],
+    };
+    paths.flat_map(read).collect()
+}
+
+/// The words of a source's code, but for fields after a dot.
+fn words(source: &str) -> Vec<&str> {
+    let code = source.lines().map(|line| line.split("//").next().unwrap());
+    let paths = code.flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && !"_.".contains(letter)));
+    paths.filter_map(|path| path.split('.').next()).filter(|word| !word.is_empty()).collect()
+}
+
+/// The names that follow one of these keywords.
+fn declared<'a>(source: &'a str, keywords: &[&str]) -> BTreeSet<&'a str> {
+    let words: Vec<_> =
+        words(source).into_iter().filter(|word| !["private", "uniform", "storage", "read"].contains(word)).collect();
+    words.windows(2).filter(|pair| keywords.contains(&pair[0])).map(|pair| pair[1]).collect()
+}
+
+/// That is what makes them exportable.
+#[test]
+fn built_in_effects_use_nothing_of_the_passes() {
+    let passes = files_in("shaders/passes").join("\n");
+    let top_level: Vec<_> = passes.lines().filter(|line| !line.starts_with(' ')).collect();
+    let top_level = top_level.join("\n");
+    let mut internal = declared(&top_level, &["fn", "const", "var", "struct"]);
+    assert!(internal.contains("shadow_map") && internal.contains("records"));
+    // Passes that run no effect use some of these names for their own things.
+    let api = files_in("shaders/api").join("\n");
+    let public_names = declared(&api, &["fn", "const", "var", "struct"]);
+    internal.retain(|name| !public_names.contains(name));
+    let public = std::fs::read_to_string("shaders/api/view.wgsl").unwrap();
+    for source in files_in("shaders/effects") {
+        let own = declared(&source, &["fn", "const", "var", "let", "struct"]);
+        let is_own = |word: &&str| own.contains(word) || source.contains(&format!("{word}: "));
+        let used: BTreeSet<_> =
+            words(&source).into_iter().filter(|word| internal.contains(word) && !is_own(word)).collect();
+        assert!(used.is_empty(), "{} uses {used:?}", source.lines().next().unwrap());
+        for field in source.split("frame.").skip(1).filter(|rest| rest.starts_with(char::is_lowercase)) {
+            assert!(public.contains(&format!("`{}`", words(field)[0])), "frame.{}", words(field)[0]);
         }
-        assert_eq!([end as usize, *span as usize], [size; 2], "the size of {name}");
-        let member = members.iter().find(|member| member.name.as_deref() == Some(field)).unwrap();
-        assert_eq!(member.offset as usize, offset, "{name}.{field}");
     }
 }

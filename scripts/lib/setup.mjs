@@ -1,13 +1,13 @@
 // Installs what the other scripts need. Each step looks first, so a second run is quick.
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { fail, output, prependPath, root, run, say, which } from "./shell.mjs";
 
 export const WASM_TARGET = "wasm32-unknown-unknown";
 export const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "shaderyard");
-/** The release that set-up installs, and the one on which the unstable size flags are known to work. */
-const TESTED_RUST = "1.96";
+/** The release that set-up installs where the machine has no Rust that builds for wasm. */
+const RUST_VERSION = "1.96";
 
 /** @param {string} lockFile @returns {Record<string, { version: string, optional?: boolean }>} */
 function lockedPackages(lockFile) {
@@ -28,6 +28,11 @@ export function setUpPackages() {
   prependPath(join(root, "node_modules/.bin"));
 }
 
+/** @param {string} prefix @param {string[]} packages */
+function installFromConda(prefix, packages) {
+  run("micromamba", ["create", "--yes", "--quiet", "--prefix", prefix, "--channel", "conda-forge", ...packages]);
+}
+
 function hasWasmTarget() {
   return which("rustc") && existsSync(output("rustc", ["--print", "target-libdir", "--target", WASM_TARGET]));
 }
@@ -39,23 +44,28 @@ export function setUpRust() {
   if (existsSync(join(toolchain, "lib/rustlib", WASM_TARGET))) {
     prependPath(join(toolchain, "bin"));
   } else if (which("micromamba")) {
-    say(`Installing Rust ${TESTED_RUST} for wasm into ${toolchain}`);
-    const packages = [`rust=${TESTED_RUST}`, `rust-std-${WASM_TARGET}=${TESTED_RUST}`, `rust-src=${TESTED_RUST}`];
-    run("micromamba", ["create", "--yes", "--quiet", "--prefix", toolchain, "--channel", "conda-forge", ...packages]);
+    say(`Installing Rust ${RUST_VERSION} for wasm into ${toolchain}`);
+    installFromConda(toolchain, [`rust=${RUST_VERSION}`, `rust-std-${WASM_TARGET}=${RUST_VERSION}`]);
     prependPath(join(toolchain, "bin"));
   } else if (which("rustup")) {
     say("Adding the wasm target to your Rust toolchain");
     run("rustup", ["target", "add", WASM_TARGET]);
-    run("rustup", ["component", "add", "rust-src"]);
   } else {
     fail("Building Shaderyard needs Rust. Install rustup (https://rustup.rs) or micromamba, and run this again.");
   }
 }
 
-/** Whether the standard library can be compiled anew for size. Without that, the core is an eighth larger. */
-export function canShrinkStd() {
-  const sources = join(output("rustc", ["--print", "sysroot"]), "lib/rustlib/src/rust/library");
-  return existsSync(sources) && output("rustc", ["--version"]).startsWith(`rustc ${TESTED_RUST}.`);
+/** Puts wasm-pack on PATH. */
+export function setUpWasmPack() {
+  if (which("wasm-pack")) return;
+  const folder = join(cache, "wasm-pack");
+  if (!existsSync(join(folder, "bin/wasm-pack"))) {
+    say(`Installing wasm-pack into ${folder}`);
+    if (which("micromamba")) installFromConda(folder, ["wasm-pack"]);
+    else run("cargo", ["install", "wasm-pack", "--locked", "--debug", "--root", folder]);
+  }
+  // Last, so that a Rust which came with the package does not replace the one that builds for wasm.
+  process.env.PATH += delimiter + join(folder, "bin");
 }
 
 /** Puts the wasm-bindgen that matches Cargo.lock on PATH. */

@@ -46,7 +46,7 @@ fn vertex(v: ptr<function, Vertex>, p: Params) {
 
 fn surface(s: ptr<function, Surface>, p: Params) {
     // A card holds one flame. Any other mesh burns all over, whatever its UVs: hottest where it faces the eye.
-    let is_card = mesh[0].x <= 6;
+    let is_card = vertex_count() <= 6;
     let uv = select(vec2f(0.5 + 0.3 * dot(s.normal, frame.right), 0.55), fract(s.uv), is_card);
     let x = uv.x * 2.0 - 1.0;
     let y = 1.0 - uv.y;

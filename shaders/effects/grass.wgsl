@@ -122,7 +122,7 @@ fn wind(p: Params, position: vec3f, normal: vec3f) -> vec3f {
     return level - normal * dot(level, normal);
 }
 
-// The share of blades drawn at a distance; above 1 close by. `Patch::count` in `src/grass/plan.rs` is the same law.
+// The share of blades drawn at a distance; above 1 close by. `Patch::count` in `src/features/grass/plan.rs` is the same law.
 fn kept(reach: f32, clearance: f32, distance: f32) -> f32 {
     let near = min(reach / distance, 1e4);
     let steep = clearance / distance;
@@ -141,7 +141,7 @@ fn drawn(share: f32) -> f32 {
 // and fewer from above, where more than their tips shows.
 fn widening(p: Params, share: f32, distance: f32, steep: f32) -> f32 {
     let pixels = 6.2 - 4.4 * sqrt(abs(steep));
-    return max(min(1.0 / share, pixels * p.lod * distance / (frame.sharpness * p.width + 1e-9)), 1.0);
+    return max(min(1.0 / share, pixels * p.lod * distance / (frame.lod_focal * p.width + 1e-9)), 1.0);
 }
 
 // How many blades a ray meets on its way down through the grass.
@@ -149,18 +149,6 @@ fn thickness(p: Params, normal: vec3f, direction: vec3f) -> f32 {
     let steep = max(dot(normal, direction), 0.01);
     let sprawl = abs(p.forward) * 0.35 + p.height * (0.1 + 0.5 * abs(p.bendRandom));
     return p.density * p.width / (1.0 + p.taper) * (0.7 * p.height * sqrt(1.0001 - steep * steep) / steep + sprawl);
-}
-
-fn shadowed() -> f32 {
-    return f32(frame.near_cascade.z > 0.0);
-}
-
-// 1 well inside the shadow map that blades cast into, and 0 outside it, where their shade is estimated instead.
-fn casting(position: vec3f) -> f32 {
-    let point = (frame.light_from_world * vec4f(position, 1)).xy;
-    let off = abs(point * frame.near_cascade.z + frame.near_cascade.xy - 0.5);
-    // A lone cascade holds the whole scene.
-    return select(shadowed(), saturate((0.49 - max(off.x, off.y)) * 14.0), frame.far_cascade.z > 0.0);
 }
 
 // The tips' colour, in patches many blades wide. `local` is in metres and moves with the object.
@@ -172,18 +160,24 @@ fn tip_color(p: Params, local: vec3f, lean: vec3f, shift: f32) -> vec3f {
     return mix(color, sqrt(color) * 0.8 + color.g * 0.2, saturate(dot(lean, lean) * p.sheen * 0.5));
 }
 
-// What the sky gives a point on a blade, then what the sun does.
-fn light(p: Params, albedo: vec3f, normal: vec3f, view: vec3f, open: f32) -> mat2x3f {
-    let facing = dot(normal, frame.sun);
-    let against = saturate(0.4 - 0.6 * dot(view, frame.sun));
-    // Light that has passed through a leaf comes out yellower.
-    let through = albedo * vec3f(1.5, 1.3, 0.4) * p.glow * against * against * against * saturate(0.8 - facing);
-    let shine = p.sheen * 0.06 * min(glint(normal, view, 0.5), 8.0) * saturate(facing * 3.0 + 0.3);
-    let sun = albedo * saturate(saturate(facing) + p.translucency) + through + shine * open;
+// The light on a point of a blade: all but the sun's direct light, then that, which the shadow map may take away.
+fn light(p: Params, position: vec3f, albedo: vec3f, normal: vec3f, view: vec3f, open: f32) -> mat2x3f {
     let sky = albedo * ambient(normal) + frame.horizon * sqrt(albedo) * p.sheen * 0.1 * grazing(normal, view);
-    // Sunlight that other blades scatter reaches into the shade.
-    let scattered = albedo * sqrt(albedo) * frame.sun_color * p.glow * 0.15;
-    return mat2x3f((sky + scattered) * open, frame.sun_color * sun * (0.5 + 0.5 * open));
+    var sum = mat2x3f(sky * open, vec3f(0));
+    for (var i = 0u; i < light_count(); i++) {
+        let source = light_at(i, position);
+        let facing = dot(normal, source.direction);
+        let against = saturate(0.4 - 0.6 * dot(view, source.direction));
+        // Light that has passed through a leaf comes out yellower.
+        let through = albedo * vec3f(1.5, 1.3, 0.4) * p.glow * against * against * against * saturate(0.8 - facing);
+        let highlight = min(specular(normal, view, source.direction, 0.5), 8.0);
+        let shine = p.sheen * 0.06 * highlight * saturate(facing * 3.0 + 0.3);
+        let direct = albedo * saturate(saturate(facing) + p.translucency) + through + shine * open;
+        // Light that other blades scatter reaches into the shade.
+        sum[0] += albedo * sqrt(albedo) * source.color * p.glow * 0.15 * open;
+        sum[u32(i == SUN)] += source.color * direct * (0.5 + 0.5 * open);
+    }
+    return sum;
 }
 
 // How much of the sky shows from a depth in the grass: 0 at the tips, 1 on the ground.
@@ -194,21 +188,20 @@ fn openness(p: Params, depth: f32) -> f32 {
 
 // How far toward the sun the grass ends, and a texel of the widest shadow map more.
 fn canopy(p: Params, up: vec3f) -> f32 {
-    let texel = max(frame.near_cascade.w, frame.far_cascade.w);
-    return (p.height + p.heightRandom + texel) / max(dot(up, frame.sun), 0.15);
+    return (p.height + p.heightRandom + shadow_blur()) / max(dot(up, sun().direction), 0.15);
 }
 
 // The light of many blades together, as `light` gives it, where rays stop after meeting `met` of them.
-fn turf(p: Params, top: vec3f, lean: vec3f, up: vec3f, view: vec3f, grown: f32, met: f32) -> mat2x3f {
+fn turf(p: Params, position: vec3f, top: vec3f, lean: vec3f, up: vec3f, view: vec3f, grown: f32, met: f32) -> mat2x3f {
     // The more blades a ray meets, the nearer their tips it stops.
     let toward_eye = thickness(p, up, view) * grown / met;
     let depth = saturate(0.1 + 0.13 * abs(dot(up, view)) + 0.85 * pow(1.0 + toward_eye * 3.0, -1.0 / 3.0));
     let level = safe_normalize(view - up * dot(view, up));
     let normal = safe_normalize(up * (1.3 - 0.6 * dot(lean, level)) + level * 0.6);
     let albedo = mix(mix(top, p.dryColor, p.ears * 0.8), p.bottomColor, depth);
-    let lights = light(p, albedo, normal, view, openness(p, depth));
+    let lights = light(p, position, albedo, normal, view, openness(p, depth));
     // Some tips always catch the sun, however low it is.
-    let shade = thickness(p, up, frame.sun) * grown * shadowed() / (toward_eye + 2.5);
+    let shade = thickness(p, up, sun().direction) * grown * sun_casts_shadows() / (toward_eye + 2.5);
     return mat2x3f(lights[0], lights[1] / (1.0 + shade));
 }
 
@@ -216,8 +209,8 @@ fn turf(p: Params, top: vec3f, lean: vec3f, up: vec3f, view: vec3f, grown: f32, 
 fn surface(s: ptr<function, Surface>, p: Params) {
     let up = s.mesh_normal;
     let grown = cover(p, s.mesh_uv, up);
-    let estimated = shadowed() * (1.0 - casting(s.position));
-    let toward_sun = thickness(p, up, frame.sun) * grown;
+    let estimated = sun_casts_shadows() * (1.0 - in_sharp_shadows(s.position));
+    let toward_sun = thickness(p, up, sun().direction) * grown;
     if !s.unlit {
         s.occlusion *= openness(p, grown);
         s.roughness = mix(1.0, s.roughness, openness(p, grown));
@@ -228,7 +221,7 @@ fn surface(s: ptr<function, Surface>, p: Params) {
     let slopes = abs((model_rows() * up).xyz / (model_scale() + 1e-9)) + 1e-9;
     let squareness = 0.3 * dot(slopes, vec3f(1)) / max(slopes.x, max(slopes.y, slopes.z)) - 0.2;
     let crowding = p.density * p.width * p.width + 1e-12;
-    let reach = 0.31 * frame.sharpness / max(p.lod, 1e-6) * sqrt(squareness) * p.width * pow(crowding, -0.18);
+    let reach = 0.31 * frame.lod_focal / max(p.lod, 1e-6) * sqrt(squareness) * p.width * pow(crowding, -0.18);
     let steep = abs(dot(up, s.view));
     let share = drawn(kept(reach, range * steep / squareness, range));
     let shown = share * widening(p, share, range, steep);
@@ -236,9 +229,9 @@ fn surface(s: ptr<function, Surface>, p: Params) {
     if hidden > 0.002 {
         let lean = wind(p, s.position, up);
         let top = tip_color(p, s.local * model_scale(), lean, 0.0);
-        let lights = turf(p, top, lean, up, s.view, grown, 1.0 / (1.01 - shown));
-        let sun = shadow_sample(s.position + frame.sun * canopy(p, up), up);
-        s.emission = mix(s.emission, lights * vec2f(1, sun), hidden);
+        let lights = turf(p, s.position, top, lean, up, s.view, grown, 1.0 / (1.01 - shown));
+        let sunlit = shadow_sample(s.position + sun().direction * canopy(p, up), up);
+        s.emission = mix(s.emission, lights * vec2f(1, sunlit), hidden);
         s.albedo *= select(1.0, 1.0 - hidden, s.unlit);
         s.occlusion *= 1.0 - hidden;
         s.sunlight *= 1.0 - hidden;

@@ -82,12 +82,16 @@ fn finish(color: ptr<function, vec4f>, s: Surface, p: Params) {
         // What bends no light reflects none.
         let mirror = p.reflection * saturate(abs(p.strength) * 8.0);
         let ray = reflect(-s.view, s.normal);
-        // Light trapped inside darkens the rim, and the far wall shows the sun a second time.
+        // Light trapped inside darkens the rim, and the far wall shows each light a second time.
         seen = mix(seen, vec4f(0, 0, 0, 1), saturate(rim * rim * 1.3 * mirror));
         seen = mix(seen, vec4f(tone_map(sky(ray, 0.0) * 1.4), 1), saturate((0.04 + rim * rim * rim) * mirror));
         let far_wall = reflect(-s.normal, s.view);
-        let sun = glint(s.normal, s.view, 0.16) + glint(far_wall, s.view, 0.25) * 0.1;
-        seen += vec4f(frame.sun_color * (sun * 0.04 * mirror * shadow_sample(s.position, s.mesh_normal)), 0);
+        for (var i = 0u; i < light_count(); i++) {
+            let light = light_at(i, s.position);
+            let highlight = specular(s.normal, s.view, light.direction, 0.16)
+                + specular(far_wall, s.view, light.direction, 0.25) * 0.1;
+            seen += vec4f(light.color * (highlight * 0.04 * mirror * hard_shadow(i, s.position, s.mesh_normal)), 0);
+        }
     }
     *color = seen;
 }

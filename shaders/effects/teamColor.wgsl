@@ -35,7 +35,7 @@ fn chroma(color: vec3f) -> vec3f {
 }
 
 fn surface(s: ptr<function, Surface>, p: Params) {
-    let has_mask = material().map.alpha_varies && !MAP_IS_OPACITY;
+    let has_mask = material().map.alpha_varies && !map_is_opacity();
     let source = select(p.source, select(SOURCE_ALL, SOURCE_ALPHA, has_mask), p.source == SOURCE_AUTO);
     var keep = 0.0;
     var shading = brightness(s.mesh_color);
@@ -56,10 +56,11 @@ fn surface(s: ptr<function, Surface>, p: Params) {
             shading = brightness(s.albedo);
         }
     }
-    s.mask = select(keep, 1.0 - keep, p.invert);
+    keep = select(keep, 1.0 - keep, p.invert);
     if p.paint.present {
         let painted = sample_paint(s.mesh_uv);
-        s.mask = saturate(s.mask * (1.0 - painted.a) + painted.r);
+        keep = saturate(keep * (1.0 - painted.a) + painted.r);
     }
-    s.albedo = mix(p.color * shading, s.albedo, s.mask);
+    s.albedo = mix(p.color * shading, s.albedo, keep);
+    s.mask = keep;
 }

@@ -103,6 +103,9 @@ fn drifting(point: vec2f, p: Params) -> vec4f {
     return vec4f(uv, vec2f(uv.y, -uv.x) * 0.71) + wrap(p.speed, 0.02) * vec4f(1, 2, -1, 1);
 }
 
+// How near a wave's crest this pixel is. `surface` finds it for `finish`.
+var<private> crest: f32;
+
 fn surface(s: ptr<function, Surface>, p: Params) {
     var tilt = vec3f(0);
     var rest = s.position.xz;
@@ -121,14 +124,10 @@ fn surface(s: ptr<function, Surface>, p: Params) {
         s.ripple = mix(a.r, b.r, 0.4);
     }
     s.normal = safe_normalize(s.normal + select(tilt, -tilt, s.mesh_normal.y < 0.0));
-    // How near a crest this is.
-    s.mask = -tilt.y;
+    crest = -tilt.y;
+    s.mask = crest;
     // Water lights itself, in `finish`.
     s.unlit = true;
-}
-
-fn depth_at(uv: vec2f) -> f32 {
-    return textureSampleLevel(grabbed_depth, exact_sampler, uv, 0.0).y;
 }
 
 // What a ray meets, with its certainty in alpha. Screen UV and 1 / depth are both linear along it, so a step is cheap.
@@ -144,7 +143,7 @@ fn mirrored(pixel: vec2f, depth: f32, ray: vec3f) -> vec4f {
     for (var i = 6; i > 0; i--) {
         let steps = vec3i(i - 1, i, i + 1);
         let at = vec3f(steps * steps) / 49.0;
-        let seen = depth_at(start.xy + stride.xy * at.y);
+        let seen = scene_depth_at_uv(start.xy + stride.xy * at.y);
         near = select(near, at.x, seen * (start.z + min(stride.z * at.y, stride.z * at.z)) < 1.0);
     }
     if near == 1.0 {
@@ -155,7 +154,7 @@ fn mirrored(pixel: vec2f, depth: f32, ray: vec3f) -> vec4f {
     var gap = 0.0;
     for (var i = 0; i < 12; i++) {
         let point = start + stride * far;
-        let scene = depth_at(point.xy);
+        let scene = scene_depth_at_uv(point.xy);
         gap = 1.0 - point.z * scene;
         if gap > 0.0 || far == 1.0 {
             break;
@@ -170,7 +169,7 @@ fn mirrored(pixel: vec2f, depth: f32, ray: vec3f) -> vec4f {
     for (var i = 0; i < 4; i++) {
         let middle = (near + far) * 0.5;
         let point = start + stride * middle;
-        let found = 1.0 - point.z * depth_at(point.xy);
+        let found = 1.0 - point.z * scene_depth_at_uv(point.xy);
         if found > 0.0 {
             far = middle;
             gap = found;
@@ -190,58 +189,79 @@ fn leaning(x: f32) -> f32 {
     return 0.5 * (x + sqrt(x * x + 0.05));
 }
 
+struct Lighting {
+    // How much of the sun gets here.
+    sun: f32,
+    // The lights' images, along the mirrored ray.
+    glitter: vec3f,
+    foam: vec3f,
+}
+
+// `pixels` is how many a metre covers here.
+fn gather_lights(s: Surface, ray: vec3f, pixels: f32, p: Params) -> Lighting {
+    // Shadows waver with the ripples, unless the water would then shade itself.
+    let position = s.position + (s.normal - s.mesh_normal) * select(0.4, 0.0, p.castShadow);
+    // A light's image widens with distance, where a pixel holds many ripples.
+    let width = 0.0007 + min(0.03 / pixels, 0.012);
+    var sum: Lighting;
+    for (var i = 0u; i < light_count(); i++) {
+        let light = light_at(i, s.position);
+        let visible = hard_shadow(i, position, s.normal);
+        let off_axis = width + max(1.0 - dot(ray, light.direction), 0.0);
+        sum.sun = select(sum.sun, visible, i == SUN);
+        sum.glitter += light.color * (visible * 0.025 * width / (off_axis * off_axis));
+        sum.foam += light.color * (visible * (0.15 + 0.35 * light.direction.y));
+    }
+    return sum;
+}
+
 // Reads of textures come first and outside branches, so that a GPU waits for them together.
 fn finish(color: ptr<function, vec4f>, s: Surface, p: Params) {
     // At the horizon a pixel's centre can miss the triangle, and its point then lies behind the eye.
     let depth = abs(view_depth(s.position));
     // Metres along the view ray for each metre of depth.
     let slant = 1.0 / abs(dot(s.view, frame.back));
-    let straight = max(depth_at(s.pixel / frame.size) - depth, 0.0) * slant;
+    let straight = max(scene_depth_at_uv(s.pixel / frame.size) - depth, 0.0) * slant;
     let bend = s.normal - s.mesh_normal;
     let pixels = frame.focal / depth;
     let offset = vec2f(dot(bend, frame.right), -dot(bend, frame.up)) * (p.strength * min(straight, 1.5) * pixels);
     let moved = displaced(s.pixel, offset);
     let is_under = is_beyond(moved, depth_beside(s, offset));
-    let through = select(straight, (depth_at(moved / frame.size) - depth) * slant, is_under);
-    let bed = s.position.xz + (frame.sun.xz * s.view.y - s.view.xz) * min(straight, 100.0) + bend.xz * p.strength;
+    let through = select(straight, (scene_depth_at_uv(moved / frame.size) - depth) * slant, is_under);
+    let bed = s.position.xz + (sun().direction.xz * s.view.y - s.view.xz) * min(straight, 100.0) + bend.xz * p.strength;
     let net = sample_rippleMap_level(drifting(bed * 0.8, p).zw, log2(430.0 / (pixels * p.rippleSize))).r;
     let below = scene_color(select(s.pixel, moved, is_under));
     // Things are mirrored in a calmer surface than the sky is, or they break up into specks. Waves dim them.
     var things = mirrored(s.pixel, depth, reflect(-s.view, s.mesh_normal + bend * 0.16));
     things *= saturate(1.0 - p.waves * 0.7);
-    // Shadows waver with the ripples, unless the water would then shade itself.
-    let sun = shadow_sample(s.position + bend * select(0.4, 0.0, p.castShadow), s.normal);
+    let facing = dot(s.normal, s.view);
+    let ray = s.normal * (2.0 * facing) - s.view;
+    let lit = gather_lights(s, ray, pixels, p);
 
     // Light gathers on the bed where its net crosses the surface's.
-    let caustic = (net * s.ripple * 4.5 - 0.4) * p.caustics * f32(p.rippleMap.present) * saturate(frame.sun.y * 3.0);
+    let caustic = (net * s.ripple * 4.5 - 0.4) * p.caustics * f32(p.rippleMap.present) * saturate(sun().direction.y * 3.0);
     let sunk = saturate(through * 1.8);
-    let gain = mix(vec3f(1), p.tint * (1.0 + caustic * sun), sunk);
+    let gain = mix(vec3f(1), p.tint * (1.0 + caustic * lit.sun), sunk);
     // Light shines through thin crests.
-    let crest = 1.0 + max(s.mask, -0.4) * 1.2 + max(s.mask, 0.0) * vec3f(1, 2, 1);
+    let scattered = 1.0 + max(crest, -0.4) * 1.2 + max(crest, 0.0) * vec3f(1, 2, 1);
     let clear = exp2(-p.density * through);
-    var water = mix(vec4f(p.color * crest * (frame.daylight * (0.7 + 0.3 * sun)), 1), below * vec4f(gain, 1), clear);
+    var water = mix(vec4f(p.color * scattered * (frame.daylight * (0.7 + 0.3 * lit.sun)), 1), below * vec4f(gain, 1), clear);
 
     // Fuller than Fresnel's curve, and more swayed by ripples, since a screen's sky is no brighter than the bed.
-    let facing = dot(s.normal, s.view);
     let edge = saturate(1.0 - leaning(facing + dot(bend, s.view) * facing * 1.5));
     let wet = saturate(straight * 16.0);
     let fresnel = saturate((0.02 + 0.3 * things.a + 0.7 * (edge * edge) * (edge * edge)) * p.reflection) * wet;
-    let ray = s.normal * (2.0 * facing) - s.view;
-    // The sun's image widens with distance, where a pixel holds many ripples.
-    let width = 0.0007 + min(0.03 / pixels, 0.012);
-    let off_sun = width + max(1.0 - dot(ray, frame.sun), 0.0);
-    let glitter = frame.sun_color * (sun * 0.025 * width / (off_sun * off_sun));
-    let above = vec4f(sky(vec3f(ray.x, leaning(ray.y), ray.z), 0.0) + glitter, 1);
+    let above = vec4f(sky(vec3f(ray.x, leaning(ray.y), ray.z), 0.0) + lit.glitter, 1);
     water = mix(water, things + above * (1.0 - things.a), fresnel);
 
     // Foam is solid where it gathers, and opens into lace as it thins.
     let shore = 1.0 - straight * max(dot(s.view, s.mesh_normal), 0.2) / max(p.foam, 1e-6);
-    let gathered = max(shore, (s.mask - 0.17) * 2.4);
+    let gathered = max(shore, (crest - 0.17) * 2.4);
     if p.foam > 0.0 && gathered > 0.0 {
         let lapping = sin(shore * 7.0 - TAU * wrap(p.speed, 0.3) + s.position.x + s.position.z) * saturate(shore);
         let lace = smoothstep(0.62, 1.15, gathered * 0.65 + s.ripple * 0.9 + lapping * 0.12);
         let froth = (lace * 0.85 + 0.08) * min(gathered * 2.5, 1.0) * saturate(straight * 20.0 + s.ripple - 0.8) * wet;
-        let white = frame.ambient_above * 1.1 + frame.sun_color * (sun * (0.15 + 0.35 * frame.sun.y));
+        let white = frame.ambient_above * 1.1 + lit.foam;
         water = mix(water, vec4f(min(white, vec3f(1)), 1), froth);
     }
     // Far water fades into the air, but not so far as to lose the horizon. The scene behind it has faded already.

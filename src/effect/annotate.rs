@@ -1,11 +1,12 @@
-//! Doc comments: the help text, and the annotations that say what a struct cannot.
+//! An effect's doc comments: the help text, and the annotations that say what a struct cannot.
 
-use super::param::decimal;
+use super::layer::Layer;
+use super::param::{Param, ParamType};
+use super::schema::{Effect, Factor, Kind};
 use super::tokens::is_space;
-use super::{Effect, IMAGES, KINDS, LAYERS, Param, Type};
-use crate::error::{Error, Result};
-use crate::json::Json;
-use crate::text::{concat, names};
+use crate::assets::BUILT_IN_IMAGES;
+use crate::error::{Fault, SourceFault, check_name};
+use serde_json::Value;
 
 const ANNOTATIONS: [&str; 15] = [
     "@stops",
@@ -32,137 +33,140 @@ pub struct Field<'a> {
     pub default: Vec<&'a str>,
 }
 
-pub fn lookup<T: Copy>(what: &str, table: &[(&str, T)], name: &str) -> Result<T> {
-    let found = table.iter().find(|entry| entry.0 == name);
-    found.map(|entry| entry.1).ok_or_else(|| Error::unknown(what, name, &names(table.iter().map(|entry| entry.0))))
+pub fn lookup<T: Copy>(what: &'static str, table: &[(&str, T)], name: &str) -> Result<T, Fault> {
+    let found = table.iter().find(|(own, _)| *own == name);
+    found.map(|(_, value)| *value).ok_or_else(|| Fault::unknown(what, name, table.iter().map(|(name, _)| *name)))
 }
 
-fn append(text: &mut String, words: &str) {
+/// A finite number such as `-0.25`, `1e-3` or WGSL's `2.0f`, also with the minus sign of typeset text.
+fn parse_number(word: &str) -> Option<f64> {
+    let digits = word.strip_suffix(['f', 'u', 'i']).unwrap_or(word).replace('−', "-");
+    digits.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+fn parse_factor(word: &str) -> Factor {
+    parse_number(word).map_or_else(|| Factor::Named(word.into()), |number| Factor::Constant(number as f32))
+}
+
+fn append_words(text: &mut String, words: &str) {
     if !text.is_empty() && !words.is_empty() {
         text.push(' ');
     }
     *text += words;
 }
 
-fn split<'a>(text: &'a str, is_gap: &dyn Fn(char) -> bool) -> Vec<&'a str> {
-    text.split(is_gap).filter(|word| !word.is_empty()).collect()
-}
-
-fn strings(words: &[&str]) -> Vec<String> {
-    words.iter().map(|word| word.to_string()).collect()
-}
-
-fn numbers(words: &[&str]) -> Json {
-    Json::List(words.iter().map(|word| decimal(word).into()).collect())
+fn split(text: &str, is_gap: fn(char) -> bool) -> impl Iterator<Item = &str> {
+    text.split(is_gap).filter(|word| !word.is_empty())
 }
 
 impl Field<'_> {
     /// Reads the default, and fills in what the annotations left out.
-    pub fn finish(self) -> Result<Param> {
+    pub fn finish(self) -> Result<Param, Fault> {
         let Field { mut param, default } = self;
-        if param.wgsl_type == "u32" && param.limits[0].is_empty() {
-            param.limits[0] = "0".into();
+        if param.wgsl_type == "u32" {
+            param.min.get_or_insert(0.0);
         }
-        if param.ty == Type::Vec3 && default.first().is_some_and(|word| word.starts_with('#')) {
-            param.ty = Type::Color;
+        if param.ty == ParamType::Vec3 && default.first().is_some_and(|word| word.starts_with('#')) {
+            param.ty = ParamType::Color;
         }
-        let [min, max] = [&param.limits[0], &param.limits[1]].map(|limit| decimal(limit));
         param.default = match (param.ty, &default[..]) {
-            (Type::Image, [] | ["none"]) => return Ok(param),
-            (Type::Image, [name]) => {
+            (ParamType::Image, [] | ["none"]) => return Ok(param),
+            (ParamType::Image, [name]) => {
                 // A file named here would be hidden from what asks consent for a link and packs its files.
-                lookup("built-in image", IMAGES, name)?;
+                check_name(
+                    "built-in image",
+                    name,
+                    &BUILT_IN_IMAGES.iter().map(|image| image.name).collect::<Vec<_>>(),
+                )?;
                 (*name).into()
             }
-            (Type::Color, []) => "#ffffff".into(),
-            (Type::Choice, []) => param.choices[0].as_str().into(),
-            (Type::Color | Type::Choice, [word]) => (*word).into(),
-            (Type::Boolean, [] | ["false"] | ["true"]) => matches!(default[..], ["true"]).into(),
+            (ParamType::Color, []) => "#ffffff".into(),
+            (ParamType::Choice, []) => param.choices[0].as_str().into(),
+            (ParamType::Color | ParamType::Choice, [word]) => (*word).into(),
+            (ParamType::Boolean, [] | ["false"]) => false.into(),
+            (ParamType::Boolean, ["true"]) => true.into(),
             (_, []) => {
-                let low = param.range.at(0).number().unwrap_or(0.0);
-                let low = if param.ty == Type::Integer { low.ceil() } else { low };
-                low.max(min.unwrap_or(low)).min(max.unwrap_or(f64::MAX)).into()
+                let low = param.range.map_or(0.0, |[low, _]| low);
+                let low = if param.ty == ParamType::Integer { low.ceil() } else { low };
+                low.max(param.min.unwrap_or(low)).min(param.max.unwrap_or(f64::MAX)).into()
             }
-            (_, [word]) => decimal(word).into(),
-            _ => numbers(&default),
+            (_, [word]) => parse_number(word).into(),
+            (_, words) => words.iter().map(|word| parse_number(word)).collect(),
         };
-        if let (Type::Vec2 | Type::Vec3, Json::Number(_)) = (param.ty, &param.default) {
-            param.default = Json::List(vec![param.default.clone(); param.components()]);
+        if let (ParamType::Vec2 | ParamType::Vec3, Value::Number(_)) = (param.ty, &param.default) {
+            param.default = vec![param.default.clone(); param.component_count()].into();
         }
-        param.check(&param.default).map_err(|error| Error::invalid(&["Bad @default. ", &error.message]))?;
+        param.default_value = param.parse(&param.default).map_err(|fault| SourceFault::BadDefault(fault.into()))?;
         Ok(param)
     }
 }
 
-impl Effect {
-    /// One line of a doc comment: prose, then annotations. `field` is the one that it is about, if any.
-    pub(super) fn read_comment<'a>(&mut self, text: &'a str, mut field: Option<&mut Field<'a>>) -> Result {
-        let mut prose = String::new();
-        let mut words = Vec::new();
-        for word in split(text, &is_space) {
-            if words.is_empty() && !word.starts_with('@') {
-                append(&mut prose, word);
-            } else {
-                // `@range(0, 1)` is `@range 0 1`.
-                words.extend(split(word, &|c| matches!(c, ',' | '(' | ')' | '[' | ']' | '"')));
-            }
+/// One line of a doc comment: prose, then annotations. `field` is the one that it is about, if any.
+pub fn read_comment<'a>(effect: &mut Effect, text: &'a str, mut field: Option<&mut Field<'a>>) -> Result<(), Fault> {
+    let mut prose = String::new();
+    let mut words = Vec::new();
+    for word in split(text, is_space) {
+        if words.is_empty() && !word.starts_with('@') {
+            append_words(&mut prose, word);
+        } else {
+            // `@range(0, 1)` is `@range 0 1`.
+            words.extend(split(word, |c| matches!(c, ',' | '(' | ')' | '[' | ']' | '"')));
         }
-        let mut rest = &words[..];
-        while let [key, tail @ ..] = rest {
-            let arguments;
-            (arguments, rest) = tail.split_at(tail.iter().take_while(|word| !word.starts_with('@')).count());
-            self.annotate(key, arguments, field.as_deref_mut())?;
-        }
-        match field {
-            Some(field) => append(&mut field.param.help, &prose),
-            None if self.title.is_empty() => self.title = prose,
-            None => append(&mut self.description, &prose),
-        }
-        Ok(())
     }
+    for annotation in words.chunk_by(|_, next| !next.starts_with('@')) {
+        annotate(effect, annotation[0], &annotation[1..], field.as_deref_mut())?;
+    }
+    match field {
+        Some(field) => append_words(&mut field.param.help, &prose),
+        None if effect.title.is_empty() => effect.title = prose,
+        None => append_words(&mut effect.description, &prose),
+    }
+    Ok(())
+}
 
-    fn annotate<'a>(&mut self, key: &str, arguments: &[&'a str], field: Option<&mut Field<'a>>) -> Result {
-        let numeric = arguments.iter().all(|word| decimal(word).is_some_and(f64::is_finite));
-        let (param, default) = field.map(|field| (&mut field.param, &mut field.default)).unzip();
-        match (key, arguments, param) {
-            ("@reach", [_, ..], _) => self.reach.push(strings(&split(&concat(arguments), &|c| c == '*'))),
-            ("@kind", [kind], None) => self.kind = lookup("kind", &KINDS, kind)?,
-            ("@layer", [layer], None) => self.layer = lookup("layer", &LAYERS, layer)?,
-            ("@casts", [name], None) => self.casts = name.to_string(),
-            ("@stops", [name], None) => self.stops = name.to_string(),
-            ("@subdivide", [], None) => self.subdivide = true,
-            ("@needsMap", [], None) => self.needs_map = true,
-            ("@default", [_, ..], Some(_)) => *default.unwrap() = arguments.to_vec(),
-            ("@range", [low, high], Some(param)) if numeric && decimal(low) < decimal(high) => {
-                param.range = numbers(arguments)
-            }
-            ("@min" | "@max", [limit], Some(param)) if numeric => {
-                param.limits[usize::from(key == "@max")] = limit.to_string();
-            }
-            ("@unit", [unit], Some(param)) => param.unit = unit.to_string(),
-            ("@color", [], Some(param)) => param.srgb = true,
-            ("@choices", [_, ..], Some(param)) if param.wgsl_type == "u32" => {
-                // Each becomes part of a constant's name, in capitals.
-                for (index, choice) in arguments.iter().enumerate() {
-                    let is_name = choice.bytes().all(|b| b.is_ascii_alphanumeric() || b > 127 || b"_-".contains(&b));
-                    if !is_name || arguments[..index].iter().any(|other| other.eq_ignore_ascii_case(choice)) {
-                        return Err(Error::invalid(&["Give each choice its own name, of letters and digits."]));
-                    }
-                }
-                param.ty = Type::Choice;
-                param.choices = strings(arguments);
-            }
-            ("@layers", _, Some(param)) => {
-                for layer in arguments {
-                    param.layers.push(lookup("layer", &LAYERS, layer)?);
-                }
-            }
-            _ => {
-                Json::from(key).check_choice("annotation", &ANNOTATIONS)?;
-                let example = "as in `/// @default 0.5 @range 0 1` above a field.";
-                return Err(Error::invalid(&[key, " is out of place or has the wrong values. Write it ", example]));
+fn annotate<'a>(effect: &mut Effect, key: &str, words: &[&'a str], field: Option<&mut Field<'a>>) -> Result<(), Fault> {
+    let numbers: Option<Vec<f64>> = words.iter().map(|word| parse_number(word)).collect();
+    match (key, words, numbers.as_deref(), field) {
+        ("@reach", [_, ..], ..) => {
+            effect.code.reach.push(split(&words.concat(), |c| c == '*').map(parse_factor).collect())
+        }
+        ("@kind", [kind], _, None) => effect.kind = lookup("kind", &Kind::NAMES, kind)?,
+        ("@layer", [layer], _, None) => effect.code.layer = lookup("layer", &Layer::NAMES, layer)?,
+        ("@casts", [name], _, None) => effect.code.casts = Some(name.to_string()),
+        ("@stops", [name], _, None) => effect.code.stops = Some(name.to_string()),
+        ("@subdivide", [], _, None) => effect.code.subdivide = true,
+        ("@needsMap", [], _, None) => effect.needs_map = true,
+        ("@default", [_, ..], _, Some(field)) => field.default = words.to_vec(),
+        ("@range", _, Some(&[low, high]), Some(field)) if low < high => field.param.range = Some([low, high]),
+        ("@min", _, Some(&[min]), Some(field)) => field.param.min = Some(min),
+        ("@max", _, Some(&[max]), Some(field)) => field.param.max = Some(max),
+        ("@unit", [unit], _, Some(field)) => field.param.unit = Some(unit.to_string()),
+        ("@color", [], _, Some(field)) => field.param.srgb = true,
+        ("@choices", [_, ..], _, Some(field)) if field.param.wgsl_type == "u32" => {
+            check_choices(words)?;
+            field.param.ty = ParamType::Choice;
+            field.param.choices = words.iter().map(|word| word.to_string()).collect();
+        }
+        ("@layers", _, _, Some(field)) => {
+            for layer in words {
+                field.param.layers.push(lookup("layer", &Layer::NAMES, layer)?);
             }
         }
-        Ok(())
+        _ => {
+            check_name("annotation", key, &ANNOTATIONS)?;
+            return Err(SourceFault::BadAnnotation(key.into()).into());
+        }
     }
+    Ok(())
+}
+
+/// Each choice becomes part of a constant's name, in capitals.
+fn check_choices(choices: &[&str]) -> Result<(), SourceFault> {
+    for (index, choice) in choices.iter().enumerate() {
+        let is_name = choice.chars().all(|c| c.is_ascii_alphanumeric() || !c.is_ascii() || c == '_' || c == '-');
+        if !is_name || choices[..index].iter().any(|other| other.eq_ignore_ascii_case(choice)) {
+            return Err(SourceFault::BadChoices);
+        }
+    }
+    Ok(())
 }

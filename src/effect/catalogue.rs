@@ -1,8 +1,12 @@
-use super::Effect;
+//! The built-in effects, and the schemas of the material, the sun and the camera.
+
+use super::schema::Effect;
 use std::rc::Rc;
 
 macro_rules! effects {
-    ($($id:literal),*) => { &[$(($id, shader!(concat!("effects/", $id)))),*] };
+    ($($id:literal),*) => {
+        &[$(($id, include_str!(concat!("../../shaders/effects/", $id, ".wgsl")))),*]
+    };
 }
 
 /// In the order in which they apply.
@@ -21,31 +25,31 @@ const EFFECTS: &[(&str, &str)] = effects![
     "outline"
 ];
 
-/// The built-in images, and whether each one's alpha varies.
-pub const IMAGES: &[(&str, bool)] = include!(concat!(env!("OUT_DIR"), "/images.rs"));
-
-/// The built-in schemas.
 pub struct Catalogue {
-    pub effects: Vec<(&'static str, Rc<Effect>)>,
+    pub effects: Vec<(Rc<str>, Rc<Effect>)>,
     pub material: Rc<Effect>,
     pub sun: Rc<Effect>,
     pub camera: Rc<Effect>,
 }
 
-impl Default for Catalogue {
-    fn default() -> Catalogue {
-        let parse = |source| Rc::new(Effect::parse(source).ok().unwrap());
+impl Catalogue {
+    /// It is parsed once, for all scenes.
+    pub fn shared() -> Rc<Catalogue> {
+        thread_local!(static SHARED: Rc<Catalogue> = Rc::new(Catalogue::parse()));
+        SHARED.with(Rc::clone)
+    }
+
+    fn parse() -> Catalogue {
+        let parse = |source| Rc::new(Effect::parse(source).expect("a built-in effect parses"));
         Catalogue {
-            effects: EFFECTS.iter().map(|&(id, source)| (id, parse(source))).collect(),
-            material: parse(shader!("core/material")),
-            sun: parse(shader!("settings/sun")),
-            camera: parse(shader!("settings/camera")),
+            effects: EFFECTS.iter().map(|&(id, source)| (id.into(), parse(source))).collect(),
+            material: parse(wgsl!("settings/material")),
+            sun: parse(wgsl!("settings/sun")),
+            camera: parse(wgsl!("settings/camera")),
         }
     }
-}
 
-impl Catalogue {
     pub fn effect(&self, id: &str) -> Option<&Rc<Effect>> {
-        self.effects.iter().find(|entry| entry.0 == id).map(|entry| &entry.1)
+        self.effects.iter().find(|(own, _)| &**own == id).map(|(_, effect)| effect)
     }
 }

@@ -1,13 +1,19 @@
 //! One parameter: its type, and the values that it accepts.
 
-use super::{IMAGES, Layer};
-use crate::error::{Error, Result};
-use crate::json::Json;
-use crate::text::names;
-use glam::Vec3;
+use super::layer::Layer;
+use crate::assets::{BUILT_IN_IMAGES, ImageRef};
+use crate::error::{Fault, check_name};
+use crate::limits::MAX_NUMBER;
+use glam::{DVec3, Vec3};
+use serde::Serialize;
+use serde_json::Value;
+use std::ops::Range;
+use std::rc::Rc;
+use ts_rs::TS;
 
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Type {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum ParamType {
     #[default]
     Number,
     Integer,
@@ -19,175 +25,178 @@ pub enum Type {
     Image,
 }
 
-const TYPE_NAMES: [&str; 8] = ["number", "integer", "vec2", "vec3", "color", "boolean", "choice", "image"];
-
-/// Squares and sums of values this large still fit a float.
-const LARGEST: f64 = 1e9;
-
-#[derive(Default)]
+#[derive(Debug, Default, Serialize, TS)]
+#[ts(optional_fields)]
 pub struct Param {
-    pub name: String,
-    pub ty: Type,
-    /// As the struct writes it.
-    pub(super) wgsl_type: String,
-    /// It accumulates into a phase.
+    pub name: Rc<str>,
+    #[serde(rename = "type")]
+    pub ty: ParamType,
+    pub help: String,
+    #[ts(type = "number | number[] | string | boolean | null")]
+    pub default: Value,
+    /// A slider's ends: a suggestion.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub range: Option<[f64; 2]>,
+    /// Lower values are refused.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min: Option<f64>,
+    /// Higher values are refused.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unit: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<_>")]
+    pub choices: Vec<String>,
+    /// It accumulates: changing it makes no jump.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<_>")]
     pub rate: bool,
     /// An image of colours, stored as sRGB.
+    #[serde(skip)]
     pub srgb: bool,
-    pub default: Json,
-    /// Where the source has the default's words, in bytes. With none, both ends are where the field starts.
-    pub default_at: [usize; 2],
-    pub(super) help: String,
-    pub(super) unit: String,
-    /// The slider's ends.
-    pub(super) range: Json,
-    /// Hard limits, as written.
-    pub(super) limits: [String; 2],
-    pub(super) choices: Vec<String>,
-    /// A layer for each choice.
-    pub(super) layers: Vec<Layer>,
-    /// Its first word among the effect's.
+    /// Its first word among the effect's, in an instance's record.
+    #[serde(skip)]
     pub word: usize,
+    #[serde(skip)]
+    pub(super) default_value: ParamValue,
+    /// Where the source has the default's words, in bytes. Without any, it is empty and where the field starts.
+    #[serde(skip)]
+    pub(super) default_span: Range<usize>,
+    /// As the struct writes it.
+    #[serde(skip)]
+    pub(super) wgsl_type: String,
+    /// A layer for each choice.
+    #[serde(skip)]
+    pub(super) layers: Vec<Layer>,
+}
+
+/// A value that a parameter has accepted.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ParamValue {
+    Number(f64),
+    Vector(DVec3),
+    /// In linear light.
+    Color(Vec3),
+    Boolean(bool),
+    /// The choice's place in the list.
+    Choice(usize),
+    Image(Option<ImageRef>),
+}
+
+impl Default for ParamValue {
+    fn default() -> ParamValue {
+        ParamValue::Image(None)
+    }
+}
+
+impl ParamValue {
+    /// As the shader reads it. A single value stands for all three components.
+    pub fn components(&self) -> DVec3 {
+        match *self {
+            ParamValue::Number(number) => DVec3::splat(number),
+            ParamValue::Vector(vector) => vector,
+            ParamValue::Color(color) => color.as_dvec3(),
+            ParamValue::Boolean(flag) => DVec3::splat(flag.into()),
+            ParamValue::Choice(index) => DVec3::splat(index as f64),
+            ParamValue::Image(_) => DVec3::ZERO,
+        }
+    }
 }
 
 impl Param {
-    /// A parameter that no WGSL file declares.
-    pub fn of(ty: Type) -> Param {
-        Param { ty, ..Param::default() }
+    /// A parameter that no WGSL file declares, for checking the document's other values.
+    pub fn of(ty: ParamType, min: Option<f64>) -> Param {
+        Param { ty, min, ..Param::default() }
     }
 
-    pub fn at_least(mut self, min: &str) -> Param {
-        self.limits[0] = min.into();
-        self
-    }
-
-    pub fn components(&self) -> usize {
+    pub fn component_count(&self) -> usize {
         match self.ty {
-            Type::Vec2 => 2,
-            Type::Vec3 | Type::Color => 3,
-            Type::Image => 0,
+            ParamType::Vec2 => 2,
+            ParamType::Vec3 | ParamType::Color => 3,
+            ParamType::Image => 0,
             _ => 1,
         }
     }
 
-    pub fn check(&self, value: &Json) -> Result {
-        let expected = match (self.ty, value) {
-            (Type::Boolean, Json::Bool(_)) => return Ok(()),
-            (Type::Boolean, _) => "true or false",
-            (Type::Color, _) if linear_color(value).is_some() => return Ok(()),
-            (Type::Color, _) => "a hex colour, such as \"#d33a2c\"",
-            (Type::Choice, _) => return value.check_choice("choice", &names(&self.choices)),
-            (Type::Image, _) => return value.check_source("image", &names(IMAGES.iter().map(|i| i.0).chain(["none"]))),
-            (Type::Integer, Json::Number(number)) if number.fract() != 0.0 => "a whole number",
-            (_, Json::Number(_)) => return self.check_number(value),
-            (Type::Vec2 | Type::Vec3, Json::List(items)) if items.len() == self.components() => {
-                return items.iter().try_for_each(|item| self.check_number(item));
+    /// Checks a value from the document, and gives it its type.
+    pub fn parse(&self, value: &Value) -> Result<ParamValue, Fault> {
+        use ParamType::*;
+        match (self.ty, value) {
+            (Boolean, _) => value.as_bool().map(ParamValue::Boolean).ok_or(Fault::Expected("true or false")),
+            (Color, _) => {
+                let color = value.as_str().and_then(parse_color);
+                color.map(ParamValue::Color).ok_or(Fault::Expected("a hex colour, such as \"#d33a2c\""))
             }
-            (Type::Vec2, _) => "two numbers, such as [1, 0]",
-            (Type::Vec3, _) => "three numbers, such as [0, 1, 0]",
-            _ => "a number",
-        };
-        Err(Error::invalid(&["Expected ", expected, "."]))
+            (Choice, Value::String(name)) => {
+                let unknown = || Fault::unknown("choice", name, self.choices.iter().map(String::as_str));
+                self.choices.iter().position(|choice| choice == name).map(ParamValue::Choice).ok_or_else(unknown)
+            }
+            (Image, Value::String(source)) if source == "none" => Ok(ParamValue::Image(None)),
+            (Image, Value::String(source)) => {
+                let names: Vec<&str> = BUILT_IN_IMAGES.iter().map(|image| image.name).chain(["none"]).collect();
+                check_source("image", source, &names).map(|()| ParamValue::Image(Some(ImageRef::Named(source.clone()))))
+            }
+            (Choice | Image, _) => Err(Fault::Expected("a name in quotes")),
+            (Integer, _) if value.as_f64().is_some_and(|number| number.fract() != 0.0) => {
+                Err(Fault::Expected("a whole number"))
+            }
+            (_, Value::Number(_)) => self.parse_number(value).map(ParamValue::Number),
+            (Vec2 | Vec3, Value::Array(items)) if items.len() == self.component_count() => {
+                let mut vector = DVec3::ZERO;
+                for (axis, item) in items.iter().enumerate() {
+                    vector[axis] = self.parse_number(item)?;
+                }
+                Ok(ParamValue::Vector(vector))
+            }
+            (Vec2, _) => Err(Fault::Expected("two numbers, such as [1, 0]")),
+            (Vec3, _) => Err(Fault::Expected(THREE_NUMBERS)),
+            (Number | Integer, _) => Err(Fault::Expected("a number")),
+        }
     }
 
-    fn check_number(&self, value: &Json) -> Result {
-        let Some(number) = value.number().filter(|number| number.abs() <= LARGEST) else {
-            return Err(Error::invalid(&["Expected a number between -1e9 and 1e9."]));
-        };
-        let [min, max] = &self.limits;
-        if !min.is_empty() && decimal(min).is_some_and(|min| number < min) {
-            return Err(Error::invalid(&["Expected ", min, " or more."]));
+    fn parse_number(&self, value: &Value) -> Result<f64, Fault> {
+        match (parse_number(value)?, self.min, self.max) {
+            (number, Some(min), _) if number < min => Err(Fault::TooSmall { min }),
+            (number, _, Some(max)) if number > max => Err(Fault::TooLarge { max }),
+            (number, ..) => Ok(number),
         }
-        if !max.is_empty() && decimal(max).is_some_and(|max| number > max) {
-            return Err(Error::invalid(&["Expected ", max, " or less."]));
-        }
-        Ok(())
-    }
-
-    pub(super) fn describe(&self) -> Json {
-        let mut schema = Json::map([
-            ("name", self.name.as_str().into()),
-            ("type", TYPE_NAMES[self.ty as usize].into()),
-            ("help", self.help.as_str().into()),
-            ("default", self.default.clone()),
-        ]);
-        // Merging leaves out what is null.
-        schema.merge(&Json::map([
-            ("range", self.range.clone()),
-            ("min", decimal(&self.limits[0]).into()),
-            ("max", decimal(&self.limits[1]).into()),
-            ("unit", (!self.unit.is_empty()).then_some(self.unit.as_str()).into()),
-            ("choices", (self.ty == Type::Choice).then(|| Json::texts(&self.choices)).into()),
-            ("rate", self.rate.then_some(true).into()),
-        ]));
-        schema
     }
 }
 
-impl Json {
-    /// Three numbers.
-    pub fn point(&self) -> Result<Vec3> {
-        // Every moved object comes through here, and only a fault needs a `Param` to word it.
-        let is_sound = |item: &Json| item.number().is_some_and(|number| number.abs() <= LARGEST);
-        if self.items().len() == 3 && self.items().iter().all(is_sound) {
-            return Ok(self.vec3(0.0));
-        }
-        let list = if self.number().is_some() { &Json::Null } else { self };
-        Param::of(Type::Vec3).check(list).map(|()| self.vec3(0.0))
-    }
+const THREE_NUMBERS: &str = "three numbers, such as [0, 1, 0]";
 
-    /// It is one of the `known` names.
-    pub fn check_choice(&self, what: &str, known: &[&str]) -> Result {
-        let Some(name) = self.text() else { return Err(Error::invalid(&["Expected a name in quotes."])) };
-        if known.contains(&name) { Ok(()) } else { Err(Error::unknown(what, name, known)) }
-    }
-
-    /// It is a built-in name, or has the dot, slash or colon of a URL or `asset:NAME`.
-    pub fn check_source(&self, what: &str, built_in: &[&str]) -> Result {
-        let is_external = |name: &str| name.bytes().any(|byte| b"./:".contains(&byte));
-        if self.text().is_some_and(is_external) { Ok(()) } else { self.check_choice(what, built_in) }
+fn parse_number(value: &Value) -> Result<f64, Fault> {
+    match value.as_f64() {
+        Some(number) if number.abs() <= MAX_NUMBER => Ok(number),
+        _ => Err(Fault::NotANumber),
     }
 }
 
-/// From three or six hex digits of sRGB.
-pub fn linear_color(value: &Json) -> Option<Vec3> {
-    let text = value.text()?.as_bytes();
-    let digits = text.strip_prefix(b"#").unwrap_or(text);
-    let width = [3, 6].contains(&digits.len()).then_some(digits.len() / 3)?;
-    let mut color = Vec3::ZERO;
-    for channel in 0..3 {
-        let digit = |at: usize| char::from(digits[channel * width + at]).to_digit(16);
-        let value = (digit(0)? * 16 + digit(width - 1)?) as f32 / 255.0;
-        color[channel] = if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) };
-    }
-    Some(color)
+/// Exactly three numbers.
+pub fn parse_point(value: &Value) -> Result<Vec3, Fault> {
+    let Some([x, y, z]) = value.as_array().map(Vec::as_slice) else { return Err(Fault::Expected(THREE_NUMBERS)) };
+    Ok(DVec3::new(parse_number(x)?, parse_number(y)?, parse_number(z)?).as_vec3())
 }
 
-/// A number such as `-0.25`, `1e-3` or WGSL's `2.0f`. The standard parser's tables would be a tenth of the download.
-pub fn decimal(text: &str) -> Option<f64> {
-    // Also with the minus sign of typeset text.
-    let (sign, mut rest) = match text.as_bytes() {
-        [b'-', rest @ ..] | [0xe2, 0x88, 0x92, rest @ ..] => (-1.0, rest),
-        [b'+', rest @ ..] | rest => (1.0, rest),
-    };
-    let (mut value, mut places, mut exponent) = (None, None, 0.0);
-    while let [byte, tail @ ..] = rest {
-        rest = tail;
-        match byte {
-            b'.' if places.is_none() => places = Some(0.0),
-            b'0'..=b'9' => {
-                value = Some(value.unwrap_or(0.0) * 10.0 + f64::from(byte - b'0'));
-                places = places.map(|places| places + 1.0);
-            }
-            b'f' | b'u' | b'i' if tail.is_empty() => {}
-            b'e' | b'E' if tail.len() < 5 => {
-                exponent = decimal(&text[text.len() - tail.len()..])?;
-                break;
-            }
-            _ => return None,
-        }
+/// A model's or an image's source is a built-in name, or has the dot, slash or colon of a URL or `asset:NAME`.
+pub fn check_source(what: &'static str, source: &str, built_in: &[&str]) -> Result<(), Fault> {
+    if source.contains(['.', '/', ':']) { Ok(()) } else { check_name(what, source, built_in) }
+}
+
+/// Three or six hex digits of sRGB, with or without `#`, to linear light.
+pub fn parse_color(text: &str) -> Option<Vec3> {
+    let digits = text.strip_prefix('#').unwrap_or(text);
+    // Unlike a colour, a number may start with a sign.
+    let number = u32::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))?;
+    match digits.len() {
+        3 => Some(linear_from_srgb([8, 4, 0].map(|shift| (number >> shift & 15) as u8 * 17))),
+        6 => Some(linear_from_srgb([16, 8, 0].map(|shift| (number >> shift) as u8))),
+        _ => None,
     }
-    let power: f64 = exponent - places.unwrap_or(0.0);
-    let scale = (0..(power.abs() as u32).min(400)).fold(1.0, |scale, _| scale * 10.0);
-    Some(sign * if power < 0.0 { value? / scale } else { value? * scale })
+}
+
+pub fn linear_from_srgb(bytes: [u8; 3]) -> Vec3 {
+    let decode = |value: f32| if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) };
+    bytes.map(|byte| decode(f32::from(byte) / 255.0)).into()
 }

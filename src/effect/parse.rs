@@ -1,135 +1,129 @@
 //! Reads an effect's schema from its source. Whether the WGSL itself is sound is the browser's to say.
 
-use super::annotate::{Field, lookup};
-use super::param::decimal;
-use super::tokens::{Kind as TokenKind, Token, tokens};
-use super::{Effect, HOOKS, Kind, Param, Type};
-use crate::error::{Error, Result};
-use crate::json::Json;
-use crate::table;
+use super::annotate::{Field, lookup, read_comment};
+use super::param::{Param, ParamType};
+use super::schema::{Effect, Factor, HOOKS, Kind};
+use super::tokens::{Token, TokenKind, line_breaks, tokens};
+use crate::error::{Fault, Result, SourceFault, check_limit, check_name};
+use crate::limits::Limit;
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
 
-const LARGEST_SOURCE: usize = 64 << 10;
-/// WGSL allows a call 255 arguments, and the loader passes one a field.
-const MOST_FIELDS: usize = 250;
-
-const FIELD_TYPES: [(&str, Type); 12] = [
-    ("f32", Type::Number),
-    ("u32", Type::Integer),
-    ("i32", Type::Integer),
-    ("bool", Type::Boolean),
-    ("vec2f", Type::Vec2),
-    ("vec3f", Type::Vec3),
-    ("vec2<f32>", Type::Vec2),
-    ("vec3<f32>", Type::Vec3),
-    ("Color", Type::Color),
-    ("Rate", Type::Number),
-    ("Rate2", Type::Vec2),
-    ("Image", Type::Image),
+const FIELD_TYPES: [(&str, ParamType); 12] = [
+    ("f32", ParamType::Number),
+    ("u32", ParamType::Integer),
+    ("i32", ParamType::Integer),
+    ("bool", ParamType::Boolean),
+    ("vec2f", ParamType::Vec2),
+    ("vec3f", ParamType::Vec3),
+    ("vec2<f32>", ParamType::Vec2),
+    ("vec3<f32>", ParamType::Vec3),
+    ("Color", ParamType::Color),
+    ("Rate", ParamType::Number),
+    ("Rate2", ParamType::Vec2),
+    ("Image", ParamType::Image),
 ];
-
-/// Puts an error on a line, unless it has one.
-fn at_line(mut error: Box<Error>, line: usize) -> Box<Error> {
-    error.code = "shader";
-    if error.line == 0 {
-        error.line = line;
-    }
-    error
-}
-
-fn fault<T>(line: usize, message: &[&str]) -> Result<T> {
-    Err(at_line(Error::invalid(message), line))
-}
 
 impl Effect {
     /// A user's effect: the same form as a built-in surface effect.
     pub fn parse_custom(source: &str) -> Result<Effect> {
-        if source.len() > LARGEST_SOURCE {
-            return Err(Error::limit("64 KB for a custom effect", "Shorten its source"));
-        }
+        check_limit(Limit::EffectBytes, source.len() as u64)?;
         let effect = Effect::parse(source)?;
         if effect.kind != Kind::Surface {
-            return fault(effect.line_of("@kind"), &["Only surface effects can be custom. Remove @kind."]);
+            return Err(SourceFault::CustomKind.on_line(effect.line_of("@kind")));
         }
         // Code that no hook calls is most likely a misspelt hook.
-        if effect.names.len() > 1 && !HOOKS.iter().any(|hook| effect.declares(hook)) {
-            return fault(effect.line_of("fn "), &["An effect needs a function named vertex, uv, surface or finish."]);
+        if effect.code.names.len() > 1 && !effect.has_hook() {
+            return Err(SourceFault::NoHook.on_line(effect.line_of("fn ")));
         }
         Ok(effect)
     }
 
     pub fn parse(source: &str) -> Result<Effect> {
-        let hash = table::hash(source.as_bytes());
-        let mut effect = Effect { source: source.into(), hash, ..Effect::default() };
+        let mut effect = Effect { source: source.into(), ..Effect::default() };
+        effect.code.source_hash = FxBuildHasher.hash_one(source);
         let all = tokens(source);
-        let mut open: Vec<Token> = Vec::new();
+        let mut open_brackets: Vec<Token> = Vec::new();
         let mut previous = "";
         for (index, token) in all.iter().enumerate() {
             let Token { kind, text, line } = *token;
-            let is_top = open.is_empty();
+            let is_top_level = open_brackets.is_empty();
             match (kind, text) {
                 (TokenKind::Comment, _) => {
                     if let Some(text) = text.strip_prefix("//!") {
-                        effect.read_comment(text, None).map_err(|error| at_line(error, line))?;
+                        read_comment(&mut effect, text, None).map_err(|fault| fault.on_line(line))?;
                     }
                     continue;
                 }
                 (TokenKind::Space, _) => continue,
                 (_, "{" | "(" | "[") => {
-                    if is_top && previous == "Params" && effect.names.last().is_some_and(|name| name == previous) {
+                    let is_declared = effect.code.names.last().is_some_and(|name| name == previous);
+                    if is_top_level && previous == "Params" && is_declared {
                         effect.read_fields(source, &all[index + 1..])?;
                     }
-                    open.push(*token);
+                    open_brackets.push(*token);
                 }
-                (_, "}" | ")" | "]") => match open.pop() {
-                    None => return fault(line, &["This ", text, " closes nothing. Remove it."]),
-                    Some(last) if matches!((last.text, text), ("{", "}") | ("(", ")") | ("[", "]")) => {}
-                    Some(last) if last.text == "{" => return fault(line, &["This ", text, " was never opened."]),
-                    Some(last) => return never_closed(last),
-                },
-                (TokenKind::Sign, _) if text.len() > 1 => return never_closed(Token { text: "/*", ..*token }),
-                (_, "must_use") => {}
-                _ if is_top && (previous == "@" || previous == "var" && ["uniform", "storage"].contains(&text)) => {
-                    return fault(line, &["An effect has no bindings or entry points. Add a field to Params."]);
-                }
-                (_, "override" | "enable" | "requires" | "diagnostic") if is_top => {
-                    return fault(line, &["An effect is part of a larger shader. Remove `", text, "`."]);
+                (_, "}" | ")" | "]") => close_bracket(open_brackets.pop(), token)?,
+                (TokenKind::Sign, _) if text.len() > 1 => {
+                    return Err(SourceFault::NeverClosed("/*".into()).on_line(line));
                 }
                 (_, "<" | "private" | ">") if previous == "var" => continue,
-                (TokenKind::Word, name) => {
-                    if is_top && ["fn", "struct", "const", "alias", "var"].contains(&previous) {
-                        if previous != "fn" && HOOKS.contains(&name) {
-                            return fault(line, &["\"", name, "\" is the name of a hook. Choose another."]);
-                        }
-                        effect.names.push(name.into());
+                _ => {
+                    if is_top_level {
+                        effect.read_top_level(previous, token).map_err(|fault| fault.on_line(line))?;
                     }
-                    effect.cuts |= ["coverage", "discard", "cut"].contains(&name);
-                    effect.needs_pixels |=
-                        ["dpd", "fwidth", "textureSample"].iter().any(|start| name.starts_with(start));
-                    effect.reads_color |= name == "scene_color";
-                    effect.reads_depth |= ["scene_color", "scene_depth", "scene_pixel"].contains(&name);
-                    effect.reads_clock |= name == "clock";
-                    effect.reads_travel |= name == "travelled";
+                    effect.note_use(text);
                 }
-                _ => {}
             }
             previous = text;
         }
-        if let Some(last) = open.pop() {
-            return never_closed(last);
+        if let Some(last) = open_brackets.pop() {
+            return Err(SourceFault::NeverClosed(last.text.into()).on_line(last.line));
         }
         if effect.params.is_empty() {
-            return fault(effect.line_of("Params"), &["An effect needs a `struct Params` with at least one field."]);
+            return Err(SourceFault::NoParams.on_line(effect.line_of("Params")));
         }
-        effect.moves = effect.declares(HOOKS[0]);
+        effect.code.moves_vertices = effect.declares("vertex");
         effect.check_references()?;
-        effect.lay_out();
+        effect.lay_out_record();
         Ok(effect)
+    }
+
+    /// Collects the names that the effect declares, and refuses what only a whole shader may have.
+    fn read_top_level(&mut self, previous: &str, token: &Token) -> std::result::Result<(), SourceFault> {
+        match (previous, token.text) {
+            (_, "must_use") => {}
+            ("@", _) | ("var", "uniform" | "storage") => return Err(SourceFault::Binding),
+            (_, "override" | "enable" | "requires" | "diagnostic") => {
+                return Err(SourceFault::Directive(token.text.into()));
+            }
+            ("struct" | "const" | "alias" | "var", name) if HOOKS.contains(&name) => {
+                return Err(SourceFault::HookName(name.into()));
+            }
+            ("fn" | "struct" | "const" | "alias" | "var", name) if token.kind == TokenKind::Word => {
+                self.code.names.push(name.into());
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Some names in the code decide which passes and copies the effect needs.
+    fn note_use(&mut self, name: &str) {
+        let code = &mut self.code;
+        match name {
+            "coverage" | "discard" | "cut" => code.cuts_holes = true,
+            "scene_color" => (code.reads_color, code.reads_depth) = (true, true),
+            "scene_depth" | "scene_depth_at_uv" | "scene_pixel" => code.reads_depth = true,
+            "clock" => code.reads_clock = true,
+            "travelled" => code.reads_travel = true,
+            _ => {}
+        }
     }
 
     /// The first line with this text; else the first.
     fn line_of(&self, text: &str) -> usize {
-        let at = self.source.as_bytes().windows(text.len()).position(|window| window == text.as_bytes());
-        super::tokens::line_breaks(&self.source[..at.unwrap_or(0)]) + 1
+        line_breaks(&self.source[..self.source.find(text).unwrap_or(0)]) + 1
     }
 
     /// From just inside the struct's opening brace. A field's comments stand above it, or after it on its line.
@@ -147,7 +141,8 @@ impl Effect {
                         rest = &rest[trailing..];
                     }
                     if let Some(first) = code.first() {
-                        self.read_field(source, &code, &comments).map_err(|error| at_line(error, first.line))?;
+                        let param = self.read_declaration(&code).map_err(|fault| fault.on_line(first.line))?;
+                        self.read_field(source, param, first, &comments)?;
                     }
                     if token.text == "}" {
                         break;
@@ -162,78 +157,83 @@ impl Effect {
         Ok(())
     }
 
-    fn read_field(&mut self, source: &str, code: &[Token], comments: &[Token]) -> Result {
-        let [written, Token { text: ":", .. }, ty @ ..] = code else {
-            return Err(Error::invalid(&["Write a field as `name: f32,`."]));
-        };
+    /// Reads `name: type`.
+    fn read_declaration(&self, code: &[Token]) -> std::result::Result<Param, Fault> {
+        let [written, Token { text: ":", .. }, ty @ ..] = code else { return Err(SourceFault::BadField.into()) };
         if ty.iter().any(|token| [":", ";"].contains(&token.text)) {
-            return Err(Error::invalid(&["Put a comma after this field."]));
+            return Err(SourceFault::MissingComma.into());
         }
-        if self.params.len() == MOST_FIELDS {
-            return Err(Error::limit("250 fields", "Use fewer"));
-        }
+        check_limit(Limit::EffectFields, self.params.len() as u64 + 1)?;
         // A name that WGSL reserves, such as `loop`, is written with an underscore after it.
         let name = written.text.strip_suffix('_').unwrap_or(written.text);
         if ["when", "parts"].contains(&name) || self.param(name).is_some() {
-            return Err(Error::invalid(&["The name \"", name, "\" is taken. Choose another."]));
+            return Err(SourceFault::NameTaken(name.into()).into());
         }
         let wgsl_type: String = ty.iter().map(|token| token.text).collect();
         let ty = lookup("type", &FIELD_TYPES, &wgsl_type)?;
-        let param = Param { name: name.into(), ty, rate: wgsl_type.starts_with("Rate"), wgsl_type, ..Param::default() };
+        Ok(Param { name: name.into(), ty, rate: wgsl_type.starts_with("Rate"), wgsl_type, ..Param::default() })
+    }
+
+    /// Adds a parameter, with what its comments say. `name` is its first token.
+    fn read_field(&mut self, source: &str, param: Param, name: &Token, comments: &[Token]) -> Result {
         let mut field = Field { param, default: Vec::new() };
-        let mut default_line = written.line;
+        let mut default_line = name.line;
         for comment in comments {
             // A row of slashes is a rule. Two slashes will do for a comment that starts with an annotation.
             let text = comment.text.trim_start_matches('/');
             let slashes = comment.text.len() - text.len();
             if slashes == 3 || slashes == 2 && text.trim_ascii_start().starts_with('@') {
                 let had_default = !field.default.is_empty();
-                self.read_comment(text, Some(&mut field)).map_err(|error| at_line(error, comment.line))?;
+                read_comment(self, text, Some(&mut field)).map_err(|fault| fault.on_line(comment.line))?;
                 if !had_default && !field.default.is_empty() {
                     default_line = comment.line;
                 }
             }
         }
         let offset = |text: &str| text.as_ptr().addr() - source.as_ptr().addr();
-        field.param.default_at = match field.default[..] {
-            [] => [offset(written.text); 2],
-            [first, ..] => [offset(first), field.default.last().map_or(0, |last| offset(last) + last.len())],
+        field.param.default_span = match field.default.first().zip(field.default.last()) {
+            Some((first, last)) => offset(first)..offset(last) + last.len(),
+            None => offset(name.text)..offset(name.text),
         };
-        self.params.push(field.finish().map_err(|error| at_line(error, default_line))?);
+        self.params.push(field.finish().map_err(|fault| fault.on_line(default_line))?);
         Ok(())
     }
 
+    /// The parameters that annotations name must exist.
     fn check_references(&self) -> Result {
-        let check = |name: &str, key: &str| {
-            Json::from(name)
-                .check_choice("parameter", &self.param_names())
-                .map_err(|error| at_line(error, self.line_of(key)))
-        };
-        for factor in self.reach.iter().flatten().filter(|factor| *factor != "size" && decimal(factor).is_none()) {
-            check(factor, "@reach")?;
-        }
-        for (name, key) in [(&self.casts, "@casts"), (&self.stops, "@stops")] {
-            if !name.is_empty() {
-                check(name, key)?;
-            }
+        let in_reach = self.code.reach.iter().flatten().filter_map(|factor| match factor {
+            Factor::Named(name) if name != "size" => Some((name, "@reach")),
+            _ => None,
+        });
+        let switches = [(&self.code.casts, "@casts"), (&self.code.stops, "@stops")];
+        let switches = switches.into_iter().filter_map(|(name, key)| Some((name.as_ref()?, key)));
+        for (name, key) in in_reach.chain(switches) {
+            check_name("parameter", name, &self.param_names()).map_err(|fault| fault.on_line(self.line_of(key)))?;
         }
         Ok(())
     }
 
     /// Two words for the effect's weights, then the plain values in order, then a row for each rate.
-    fn lay_out(&mut self) {
+    fn lay_out_record(&mut self) {
         let mut word: usize = 2;
         for (rate, width) in [(false, 1), (true, 4)] {
             for param in self.params.iter_mut().filter(|param| param.rate == rate) {
                 param.word = word;
-                word += param.components() * width;
+                word += param.component_count() * width;
             }
             word = word.next_multiple_of(4);
         }
-        self.rows = word / 4;
+        self.code.rows = word / 4;
     }
 }
 
-fn never_closed<T>(opening: Token) -> Result<T> {
-    fault(opening.line, &["This ", opening.text, " is never closed. Close it."])
+fn close_bracket(opening: Option<Token>, closing: &Token) -> Result {
+    let Some(opening) = opening else {
+        return Err(SourceFault::ClosesNothing(closing.text.into()).on_line(closing.line));
+    };
+    match (opening.text, closing.text) {
+        ("{", "}") | ("(", ")") | ("[", "]") => Ok(()),
+        ("{", _) => Err(SourceFault::NeverOpened(closing.text.into()).on_line(closing.line)),
+        _ => Err(SourceFault::NeverClosed(opening.text.into()).on_line(opening.line)),
+    }
 }

@@ -1,7 +1,7 @@
 //! Just enough of a WGSL tokenizer to find names and comments. The tokens, joined, are the source.
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum TokenKind {
     /// A name, keyword or run of digits.
     Word,
     /// Any other single character.
@@ -12,7 +12,7 @@ pub enum Kind {
 
 #[derive(Clone, Copy)]
 pub struct Token<'a> {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub text: &'a str,
     /// Counted from 1.
     pub line: usize,
@@ -20,7 +20,7 @@ pub struct Token<'a> {
 
 impl Token<'_> {
     pub fn is_code(&self) -> bool {
-        matches!(self.kind, Kind::Word | Kind::Sign)
+        matches!(self.kind, TokenKind::Word | TokenKind::Sign)
     }
 }
 
@@ -42,14 +42,14 @@ pub fn tokens(source: &str) -> Vec<Token<'_>> {
     while let Some(first) = rest.chars().next() {
         let run = |class: &dyn Fn(char) -> bool| rest.chars().take_while(|&c| class(c)).map(char::len_utf8).sum();
         let (kind, length) = match rest.as_bytes() {
-            [b'/', b'/', ..] => (Kind::Comment, run(&|c| c != '\n' && c != '\r')),
+            [b'/', b'/', ..] => (TokenKind::Comment, run(&|c| c != '\n' && c != '\r')),
             // One that is never closed becomes one long sign, for the parser to point at.
             bytes @ [b'/', b'*', ..] => {
-                block_comment(bytes).map_or((Kind::Sign, rest.len()), |end| (Kind::Comment, end))
+                block_comment(bytes).map_or((TokenKind::Sign, rest.len()), |end| (TokenKind::Comment, end))
             }
-            _ if is_word(first) => (Kind::Word, run(&is_word)),
-            _ if is_space(first) => (Kind::Space, run(&is_space)),
-            _ => (Kind::Sign, 1),
+            _ if is_word(first) => (TokenKind::Word, run(&is_word)),
+            _ if is_space(first) => (TokenKind::Space, run(&is_space)),
+            _ => (TokenKind::Sign, 1),
         };
         let text;
         (text, rest) = rest.split_at(length);

@@ -1,67 +1,46 @@
-//! Instances that share a mesh, images and shader, and so are one draw.
+//! A batch: instances that share a mesh, images and shader, and so are one draw.
 
-use super::{Uniform, record};
-use crate::effect::{Layer, Stack};
-use crate::model::{Bounds, Mesh, Poses, Sampling};
+use super::record;
+use crate::assets::{Bounds, Image, Mesh, Poses, Sampling};
+use crate::effect::{Kind, Layer, Stack};
+use crate::ids::PrimitiveId;
+use by_address::ByAddress;
 use glam::Mat4;
-use std::any::Any;
-use std::cell::OnceCell;
+use std::mem::take;
 use std::ops::Range;
 use std::rc::Rc;
 
 /// Instances that are culled together. One box stands for many, so a frame's cost hardly grows with the scene.
-const CHUNK: usize = 256;
-
-const FEWEST_SPECKS: usize = 200;
-/// The longest that a speck's triangles may be on screen.
-const SPECK_PIXELS: f32 = 6.0;
-
-/// The default limit on a storage binding, less room to round a batch up.
-const MOST_WORDS: usize = 30 << 20;
-
-pub struct Image {
-    pub pixels: Pixels,
-    pub size: [u32; 2],
-    pub alpha_varies: bool,
-}
-
-pub enum Pixels {
-    /// Drawn by `image_NAME` in `shaders/core/images.wgsl`.
-    BuiltIn(&'static str),
-    /// Decoded by the browser. Only the renderer looks inside.
-    Decoded(Box<dyn Any>),
-}
+const CHUNK_SIZE: usize = 256;
+/// WebGPU's default limit on a storage binding, less room to round a batch up.
+const MAX_WORDS: usize = 30 << 20;
 
 /// What a batch's instances have in common.
-#[derive(Clone, Default)]
-pub struct Look {
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct BatchKey {
     pub stack: Stack,
-    /// The stack's images that are present, and whether each holds sRGB colours.
-    pub images: Vec<(Rc<Image>, bool)>,
-    pub mesh: Rc<Mesh>,
-    pub poses: Rc<Poses>,
+    /// The stack's images that are present.
+    pub images: Vec<BatchImage>,
+    pub mesh: ByAddress<Rc<Mesh>>,
+    pub poses: ByAddress<Rc<Poses>>,
     pub sampling: Sampling,
     pub layer: Layer,
     pub two_sided: bool,
     /// The transform turns triangles inside out.
     pub mirrored: bool,
     pub casts_shadow: bool,
+    /// Its instances come and go, so they are left out of the scene's bounds, where they would shift the shadow maps.
+    pub transient: bool,
 }
 
-impl Look {
-    /// Equal for looks that can share a batch.
-    pub fn key(&self) -> Vec<u8> {
-        let mut key = self.stack.key();
-        let switches = [self.two_sided, self.mirrored, self.casts_shadow, self.sampling.nearest];
-        key.extend_from_slice(&switches.map(u8::from));
-        key.extend_from_slice(&[self.layer as u8, self.sampling.wrap[0], self.sampling.wrap[1]]);
-        key.extend_from_slice(&Rc::as_ptr(&self.mesh).addr().to_le_bytes());
-        for (image, _) in &self.images {
-            key.extend_from_slice(&Rc::as_ptr(image).addr().to_le_bytes());
-        }
-        key
-    }
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct BatchImage {
+    pub image: ByAddress<Rc<Image>>,
+    /// It holds colours, and not data.
+    pub srgb: bool,
+}
 
+impl BatchKey {
     /// Words in an instance's record.
     pub fn stride(&self) -> usize {
         self.first_word(self.stack.effects.len())
@@ -73,162 +52,164 @@ impl Look {
     }
 
     pub fn reads_depth(&self) -> bool {
-        self.stack.effects.iter().any(|effect| effect.reads_depth)
+        self.stack.effects.iter().any(|effect| effect.code.reads_depth)
     }
 
-    /// Its outline against the sun can change with time.
+    /// Its silhouette, and so its shadow, can change with time.
     pub fn changes_shape(&self) -> bool {
-        let traits = self.stack.traits;
-        traits.rigged || traits.cuts || traits.blends || self.stack.effects.iter().any(|effect| effect.moves)
+        let flags = self.stack.flags;
+        flags.rigged || flags.cuts || flags.blends || self.stack.effects.iter().any(|effect| effect.code.moves_vertices)
     }
 }
 
 pub struct Batch {
-    pub key: Vec<u8>,
-    pub look: Rc<Look>,
+    pub key: Rc<BatchKey>,
     pub stride: usize,
-    /// The instances' records, end to end.
-    pub words: Vec<u32>,
-    /// Each instance's, in the world.
-    pub boxes: Vec<Bounds>,
-    /// Of all instances, once `refresh` has run.
+    /// Of all instances, as of the last frame.
     pub bounds: Bounds,
-    /// The instances that the GPU has yet to see, once `refresh` has run. The renderer empties it.
-    pub uploads: Vec<Range<usize>>,
-    /// The renderer has seen this batch, and not only an earlier one in its slot.
-    pub uploaded: bool,
     /// How many instances change with time.
     pub animated: usize,
-    /// Some instance has had an outline, showing or not.
-    pub outlined: bool,
-    /// For each chunk, its bounds and its largest instance's radius.
-    chunks: Vec<(Bounds, f32)>,
-    /// The mesh's longest edge over its radius.
-    coarseness: OnceCell<f32>,
-    /// For each chunk, the instances edited since the last `refresh`.
-    edits: Vec<Range<usize>>,
-    edited: bool,
+    /// The features that some instance has, or has had.
+    pub features: Vec<Kind>,
+    /// While above 0, it is kept even if it is empty.
+    pub(super) pins: usize,
+    /// The instances' records, end to end.
+    records: Vec<u32>,
+    instances: Vec<BatchInstance>,
+    chunks: Vec<Chunk>,
+    is_edited: bool,
     /// An instance has come, gone or moved since the last `refresh`.
-    pub moved: bool,
+    has_moved: bool,
+}
+
+struct BatchInstance {
+    owner: PrimitiveId,
+    /// In the world.
+    bounds: Bounds,
+}
+
+#[derive(Default)]
+struct Chunk {
+    bounds: Bounds,
+    /// The instances that were edited since the last `refresh`.
+    edited: Option<Range<usize>>,
 }
 
 impl Batch {
-    pub fn new(key: Vec<u8>, look: Look) -> Batch {
+    pub(super) fn new(key: Rc<BatchKey>) -> Batch {
         Batch {
+            stride: key.stride(),
             key,
-            stride: look.stride(),
-            look: Rc::new(look),
-            words: Vec::new(),
-            boxes: Vec::new(),
             bounds: Bounds::EMPTY,
-            uploads: Vec::new(),
-            uploaded: false,
             animated: 0,
-            outlined: false,
+            features: Vec::new(),
+            pins: 0,
+            records: Vec::new(),
+            instances: Vec::new(),
             chunks: Vec::new(),
-            coarseness: OnceCell::new(),
-            edits: Vec::new(),
-            edited: false,
-            moved: false,
+            is_edited: false,
+            has_moved: false,
         }
     }
 
     pub fn count(&self) -> usize {
-        self.boxes.len()
+        self.instances.len()
     }
 
     pub fn is_full(&self) -> bool {
-        self.words.len() + self.stride > MOST_WORDS
+        self.records.len() + self.stride > MAX_WORDS
+    }
+
+    pub fn owner(&self, instance: usize) -> PrimitiveId {
+        self.instances[instance].owner
+    }
+
+    pub fn instance_bounds(&self, instance: usize) -> Bounds {
+        self.instances[instance].bounds
+    }
+
+    pub fn records(&self, instances: Range<usize>) -> &[u32] {
+        &self.records[instances.start * self.stride..instances.end * self.stride]
     }
 
     pub fn record(&self, instance: usize) -> &[u32] {
-        &self.words[instance * self.stride..][..self.stride]
+        self.records(instance..instance + 1)
     }
 
-    pub fn edit(&mut self, instance: usize) -> &mut [u32] {
-        if self.edits.len() <= instance / CHUNK {
-            self.edits.push(0..0);
-            self.chunks.push(Default::default());
+    pub fn record_mut(&mut self, instance: usize) -> &mut [u32] {
+        let edited = &mut self.chunks[instance / CHUNK_SIZE].edited;
+        let Range { start, end } = edited.take().unwrap_or(instance..instance);
+        *edited = Some(start.min(instance)..end.max(instance + 1));
+        self.is_edited = true;
+        &mut self.records[instance * self.stride..][..self.stride]
+    }
+
+    /// `fit` is the offset and scale from the mesh to model space, and `bounds` are in the world.
+    pub fn place(&mut self, instance: usize, transform: &glam::Affine3A, fit: glam::Vec4, bounds: Bounds) {
+        self.instances[instance].bounds = bounds;
+        self.has_moved |= record::set_placement(self.record_mut(instance), transform, fit);
+    }
+
+    /// Gives the new instance's place. It has no bounds until it is placed.
+    pub fn push(&mut self, owner: PrimitiveId, record: &[u32]) -> usize {
+        let instance = self.count();
+        self.records.extend_from_slice(record);
+        self.instances.push(BatchInstance { owner, bounds: Bounds::EMPTY });
+        if self.chunks.len() <= instance / CHUNK_SIZE {
+            self.chunks.push(Chunk::default());
         }
-        let edit = &mut self.edits[instance / CHUNK];
-        let start = if edit.end == 0 { instance } else { edit.start.min(instance) };
-        *edit = start..edit.end.max(instance + 1);
-        self.edited = true;
-        &mut self.words[instance * self.stride..][..self.stride]
+        self.has_moved = true;
+        self.record_mut(instance);
+        instance
     }
 
-    pub fn push(&mut self, record: &[u32], bounds: Bounds) -> usize {
-        self.words.extend_from_slice(record);
-        self.boxes.push(bounds);
-        self.moved = true;
-        self.edit(self.count() - 1);
-        self.count() - 1
-    }
-
-    /// The last instance takes its place.
-    pub fn remove(&mut self, instance: usize) {
+    /// The last instance takes its place. Gives that one's owner, unless it was the last itself.
+    pub fn swap_remove(&mut self, instance: usize) -> Option<PrimitiveId> {
         let last = self.count() - 1;
-        self.words.copy_within(last * self.stride.., instance * self.stride);
-        self.edit(instance);
-        self.edit(last);
-        self.words.truncate(last * self.stride);
-        self.boxes.swap_remove(instance);
-        self.moved = true;
+        self.records.copy_within(last * self.stride.., instance * self.stride);
+        self.record_mut(instance);
+        self.record_mut(last);
+        self.records.truncate(last * self.stride);
+        self.instances.swap_remove(instance);
+        self.has_moved = true;
+        self.instances.get(instance).map(|moved| moved.owner)
     }
 
-    /// Turns edits into bounds and uploads. True if they may have changed its shadow.
-    pub fn refresh(&mut self) -> bool {
-        if !std::mem::take(&mut self.edited) {
+    pub fn clear(&mut self) {
+        while let Some(last) = self.count().checked_sub(1) {
+            self.swap_remove(last);
+        }
+    }
+
+    /// Brings the bounds up to date, and tells `on_edit` each run of edited instances. True if the edits may have
+    /// changed its shadow.
+    pub(super) fn refresh(&mut self, mut on_edit: impl FnMut(Range<usize>)) -> bool {
+        if !take(&mut self.is_edited) {
             return false;
         }
         self.bounds = Bounds::EMPTY;
-        let reshaped = std::mem::take(&mut self.moved) || self.look.changes_shape();
         for (index, chunk) in self.chunks.iter_mut().enumerate() {
-            let edit = std::mem::take(&mut self.edits[index]);
-            if edit.end > 0 {
-                *chunk = Default::default();
-                for bounds in self.boxes.iter().skip(index * CHUNK).take(CHUNK) {
-                    *chunk = (chunk.0.union(*bounds), chunk.1.max(bounds.radius()));
-                }
-                match self.uploads.last_mut() {
-                    Some(last) if last.end == edit.start => last.end = edit.end,
-                    _ => self.uploads.push(edit),
-                }
+            if let Some(edited) = chunk.edited.take() {
+                let members = self.instances.iter().skip(index * CHUNK_SIZE).take(CHUNK_SIZE);
+                chunk.bounds = members.fold(Bounds::EMPTY, |all, instance| all.union(instance.bounds));
+                on_edit(edited);
             }
-            self.bounds = self.bounds.union(chunk.0);
+            self.bounds = self.bounds.union(chunk.bounds);
         }
-        reshaped
-    }
-
-    /// It is a crowd, so worth a second shader, and nothing in its look needs pixels.
-    pub fn can_be_specks(&self) -> bool {
-        let Look { stack, layer, two_sided, .. } = &*self.look;
-        let needs_pixels = stack.traits.cuts || *two_sided || stack.effects.iter().any(|effect| effect.needs_pixels);
-        self.count() >= FEWEST_SPECKS && *layer == Layer::Opaque && !needs_pixels
-    }
-
-    /// No triangle of any instance is more than a few pixels long.
-    pub fn is_specks(&self, uniform: &Uniform) -> bool {
-        let mesh = &self.look.mesh;
-        let is_far = |(bounds, radius): &(Bounds, f32)| {
-            let edge = radius * self.coarseness.get_or_init(|| mesh.longest_edge() / mesh.bounds.radius());
-            let distance = uniform.eye.distance(uniform.eye.max(bounds.min).min(bounds.max));
-            edge * uniform.focal <= distance * SPECK_PIXELS
-        };
-        self.can_be_specks() && self.chunks.iter().all(is_far)
+        take(&mut self.has_moved) || self.key.changes_shape()
     }
 
     /// From the first instance in view to the last.
     pub fn in_view(&self, clip_from_world: &Mat4) -> Range<usize> {
-        let seen = |bounds: &Bounds| bounds.in_view(clip_from_world);
-        let shows = |chunk: &(Bounds, f32)| seen(&chunk.0);
+        let shows = |chunk: &Chunk| chunk.bounds.in_view(clip_from_world);
         let (Some(first), Some(last)) = (self.chunks.iter().position(shows), self.chunks.iter().rposition(shows))
         else {
             return 0..0;
         };
-        let boxes = &self.boxes[first * CHUNK..self.count().min((last + 1) * CHUNK)];
-        let start = boxes.iter().take(CHUNK).take_while(|bounds| !seen(bounds)).count();
-        let end = boxes.len() - boxes[start..].iter().rev().take(CHUNK).take_while(|bounds| !seen(bounds)).count();
-        first * CHUNK + start..first * CHUNK + end
+        let is_hidden = |instance: &&BatchInstance| !instance.bounds.in_view(clip_from_world);
+        let members = &self.instances[first * CHUNK_SIZE..self.count().min((last + 1) * CHUNK_SIZE)];
+        let start = members.iter().take(CHUNK_SIZE).take_while(is_hidden).count();
+        let end = members.len() - members[start..].iter().rev().take(CHUNK_SIZE).take_while(is_hidden).count();
+        first * CHUNK_SIZE + start..first * CHUNK_SIZE + end
     }
 }

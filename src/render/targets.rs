@@ -1,33 +1,33 @@
-//! What a view's passes draw into and read through group 0. Each target is made when a frame first needs it.
+//! What a view's passes draw into, and what they read through group 0. Each target is made when a frame first needs it.
 
-use super::gpu::{Buffer, DEPTH, Filter, Gpu, Shape, Texture};
-use super::pipelines::{Bound, Slot, UNIFORM_WINDOW};
-use crate::frame::{Listed, Uniform};
+use super::bindings::{Binding, BindingResource, UNIFORM_STRIDE};
+use super::device::SamplerKey;
+use super::pipelines::{DEPTH_FORMAT, SHADOW_FORMAT};
+use super::resources::{Buffer, Gpu, Texture, TextureDesc};
+use crate::frame::{FrameUniform, SortedInstance};
 use bytemuck::{bytes_of, cast_slice};
-use web_sys::{GpuBindGroup, GpuTextureFormat as TextureFormat, GpuTextureView};
-use web_sys::{gpu_buffer_usage as buffer_usage, gpu_texture_usage as texture_usage};
+use wgpu::{BufferUsages, TextureFormat, TextureUsages, TextureView};
 
-pub const SHADOW_DEPTH: TextureFormat = TextureFormat::Depth24plus;
-
-/// As `shaders/core/frame.wgsl` declares them.
-pub const FRAME_SLOTS: &[Slot] = &[
-    Slot::Uniform,
-    Slot::Storage,
-    Slot::ShadowMap,
-    Slot::ShadowSampler,
-    Slot::Texture,
-    Slot::UnfilteredTexture,
-    Slot::Sampler,
-    Slot::ExactSampler,
+/// Group 0, as `shaders/passes/bindings.wgsl` declares it.
+pub const FRAME_LAYOUT: &[Binding] = &[
+    Binding::Uniform,
+    Binding::Storage,
+    Binding::ShadowMap,
+    Binding::ComparisonSampler,
+    Binding::Texture,
+    Binding::UnfilterableTexture,
+    Binding::FilteringSampler,
+    Binding::NearestSampler,
 ];
+pub(super) const DEPTH_COPY_FORMAT: TextureFormat = TextureFormat::Rg32Float;
 
-/// Each pass of a frame has its own copy of the uniform, as all writes land before any pass runs.
+/// Each pass of a frame has its own copy of the uniform, as all buffer writes land before any pass runs.
 #[derive(Clone, Copy)]
-pub enum Camera {
+pub enum CameraSlot {
     Main,
     NearShadow,
     FarShadow,
-    /// For the outline's mask, or a pick.
+    /// For a pass that covers a part of the picture.
     Cropped,
 }
 
@@ -36,98 +36,167 @@ pub enum Camera {
 pub enum Reads {
     Nothing,
     Shadows,
-    /// Also the grabbed depth, and the grabbed colour of this number.
-    Grab(usize),
+    /// Also the copy of depth, and the colour copy of this number.
+    SceneCopy(usize),
 }
 
 pub struct Targets {
     pub uniforms: Buffer,
-    pub listed: Buffer,
-    /// As last uploaded.
-    entries: Vec<Listed>,
-    pub color: Option<Texture>,
-    pub depth: Option<Texture>,
-    pub shadows: Option<Texture>,
+    sorted_instances: Buffer,
+    /// What that buffer holds.
+    uploaded_instances: Vec<SortedInstance>,
+    /// Both are multisampled.
+    color: Option<Texture>,
+    depth: Option<Texture>,
+    shadow_map: Option<Texture>,
     /// A pass reads one while it resolves into the other.
-    pub grabs: [Option<Texture>; 2],
-    pub grabbed_depth: Option<Texture>,
+    color_copies: [Option<Texture>; 2],
+    depth_copy: Option<Texture>,
     /// The picture before it is premultiplied for a transparent canvas.
-    pub unfinished: Option<Texture>,
-    blank: Texture,
-    no_shadows: Texture,
-    groups: [Option<GpuBindGroup>; 4],
+    linear_picture: Option<Texture>,
+    /// These stand in for the textures that a pass does not read.
+    no_texture: Texture,
+    no_shadow_map: Texture,
+    /// One for each `Reads`. They are dropped whenever something that they hold is replaced.
+    groups: [Option<wgpu::BindGroup>; 4],
 }
 
 impl Targets {
-    pub fn new(gpu: &Gpu) -> Targets {
+    pub(super) fn new(gpu: &Gpu) -> Targets {
         Targets {
-            uniforms: gpu.buffer(UNIFORM_WINDOW * 4, buffer_usage::UNIFORM),
-            listed: gpu.buffer(size_of::<Listed>() * 16, buffer_usage::STORAGE),
-            entries: Vec::new(),
+            uniforms: gpu.buffer("frame/uniforms", UNIFORM_STRIDE * 4, BufferUsages::UNIFORM),
+            sorted_instances: gpu.buffer("frame/sorted", size_of::<SortedInstance>() * 64, BufferUsages::STORAGE),
+            uploaded_instances: Vec::new(),
             color: None,
             depth: None,
-            shadows: None,
-            grabs: [None, None],
-            grabbed_depth: None,
-            unfinished: None,
-            blank: gpu.texture(Shape::new([1, 1], TextureFormat::Rgba8unorm)),
-            no_shadows: gpu.texture(Shape { layers: Some(1), ..Shape::new([1, 1], SHADOW_DEPTH) }),
+            shadow_map: None,
+            color_copies: [None, None],
+            depth_copy: None,
+            linear_picture: None,
+            no_texture: gpu.texture(TextureDesc::new("frame/none", [1, 1], TextureFormat::Rgba8Unorm)),
+            no_shadow_map: gpu.texture(shadow_map_desc(1, 1)),
             groups: Default::default(),
         }
     }
 
     /// Makes the targets that every frame needs. A new size lets the others go.
-    pub fn resize(&mut self, gpu: &Gpu, size: [u32; 2]) {
-        if gpu.ensure(&mut self.depth, Shape::multisampled(size, DEPTH)) {
-            (self.grabs, self.grabbed_depth, self.unfinished) = Default::default();
-            self.rebind();
+    pub(super) fn resize(&mut self, gpu: &Gpu, size: [u32; 2]) {
+        let samples = gpu.capabilities.samples;
+        if gpu.ensure(&mut self.depth, TextureDesc { samples, ..TextureDesc::new("frame/depth", size, DEPTH_FORMAT) }) {
+            self.release_scene_copies();
+            self.linear_picture = None;
         }
-        let usage = texture_usage::RENDER_ATTACHMENT;
-        gpu.ensure(&mut self.color, Shape { usage, ..Shape::multisampled(size, gpu.format) });
+        let usage = TextureUsages::RENDER_ATTACHMENT;
+        gpu.ensure(
+            &mut self.color,
+            TextureDesc { usage, samples, ..TextureDesc::new("frame/color", size, gpu.format) },
+        );
     }
 
-    /// Call it after replacing a texture that group 0 holds.
-    pub fn rebind(&mut self) {
-        self.groups = Default::default();
+    pub(super) fn color(&self) -> &Texture {
+        self.color.as_ref().expect("`resize` comes first")
     }
 
-    pub fn set_camera(&self, gpu: &Gpu, camera: Camera, uniform: &Uniform) {
-        gpu.write(&self.uniforms, camera as usize * UNIFORM_WINDOW, bytes_of(uniform));
+    pub fn depth(&self) -> &Texture {
+        self.depth.as_ref().expect("`resize` comes first")
     }
 
-    pub fn set_listed(&mut self, gpu: &Gpu, entries: Vec<Listed>) {
-        let bytes: &[u8] = cast_slice(&entries);
-        if bytes.len() > self.listed.size {
-            self.listed = gpu.buffer(bytes.len().next_power_of_two(), buffer_usage::STORAGE);
-            self.rebind();
+    pub(super) fn has_shadow_map(&self) -> bool {
+        self.shadow_map.is_some()
+    }
+
+    /// The shadow map with this many cascades, and whether it is a new one.
+    pub(super) fn shadow_map(&mut self, gpu: &Gpu, side: u32, cascades: u32) -> Option<(wgpu::Texture, bool)> {
+        let is_new = match cascades {
+            0 => self.shadow_map.take().is_some(),
+            _ => gpu.ensure(&mut self.shadow_map, shadow_map_desc(side, cascades)),
+        };
+        self.drop_groups_if(is_new);
+        Some((self.shadow_map.as_ref()?.raw.clone(), is_new))
+    }
+
+    pub(super) fn color_copy(&mut self, gpu: &Gpu, number: usize) -> TextureView {
+        let desc = TextureDesc::new("frame/color copy", self.depth().desc.size, gpu.format);
+        let (view, is_new) = ensured_view(gpu, &mut self.color_copies[number], desc);
+        self.drop_groups_if(is_new);
+        view
+    }
+
+    pub(super) fn depth_copy(&mut self, gpu: &Gpu) -> TextureView {
+        let desc = TextureDesc::storage("frame/depth copy", self.depth().desc.size, DEPTH_COPY_FORMAT);
+        let (view, is_new) = ensured_view(gpu, &mut self.depth_copy, desc);
+        self.drop_groups_if(is_new);
+        view
+    }
+
+    pub(super) fn linear_picture(&mut self, gpu: &Gpu) -> TextureView {
+        let desc = TextureDesc::new("frame/linear picture", self.depth().desc.size, gpu.format);
+        ensured_view(gpu, &mut self.linear_picture, desc).0
+    }
+
+    pub(super) fn has_color_copy(&self) -> bool {
+        self.color_copies[0].is_some()
+    }
+
+    pub(super) fn release_scene_copies(&mut self) {
+        (self.color_copies, self.depth_copy, self.groups) = Default::default();
+    }
+
+    fn drop_groups_if(&mut self, is_stale: bool) {
+        if is_stale {
+            self.groups = Default::default();
         }
-        if bytes != cast_slice::<_, u8>(&self.entries) {
-            gpu.write(&self.listed, 0, bytes);
-        }
-        self.entries = entries;
     }
 
-    /// Group 0, and its offset.
-    pub fn group(&mut self, gpu: &Gpu, reads: Reads, camera: Camera) -> (GpuBindGroup, [u32; 1]) {
-        let (index, shadows, color, depth) = match reads {
+    pub fn set_camera(&self, gpu: &Gpu, slot: CameraSlot, uniform: &FrameUniform) {
+        gpu.write(&self.uniforms, slot as usize * UNIFORM_STRIDE, bytes_of(uniform));
+    }
+
+    pub(super) fn set_sorted_instances(&mut self, gpu: &Gpu, instances: &[SortedInstance]) {
+        if instances == self.uploaded_instances {
+            return;
+        }
+        if size_of_val(instances) > self.sorted_instances.size() {
+            let size = size_of_val(instances).next_power_of_two();
+            self.sorted_instances = gpu.buffer("frame/sorted", size, BufferUsages::STORAGE);
+            self.drop_groups_if(true);
+        }
+        gpu.write(&self.sorted_instances, 0, cast_slice(instances));
+        self.uploaded_instances = instances.to_vec();
+    }
+
+    /// Sets group 0.
+    pub fn bind(&mut self, gpu: &Gpu, pass: &mut wgpu::RenderPass, reads: Reads, camera: CameraSlot) {
+        let (index, shadow_map, color, depth) = match reads {
             Reads::Nothing => (0, &None, &None, &None),
-            Reads::Shadows => (1, &self.shadows, &None, &None),
-            Reads::Grab(number) => (2 + number, &self.shadows, &self.grabs[number], &self.grabbed_depth),
+            Reads::Shadows => (1, &self.shadow_map, &None, &None),
+            Reads::SceneCopy(number) => (2 + number, &self.shadow_map, &self.color_copies[number], &self.depth_copy),
         };
         let group = self.groups[index].get_or_insert_with(|| {
-            let [color, depth] =
-                [color, depth].map(|texture| Bound::View(&texture.as_ref().unwrap_or(&self.blank).view));
-            let samplers = [Filter::Shadow, Filter::Smooth, Filter::Exact].map(|filter| gpu.sampler(filter));
-            let [shadow, smooth, exact] = samplers.each_ref().map(Bound::Sampler);
-            let shadows = Bound::View(&shadows.as_ref().unwrap_or(&self.no_shadows).view);
-            let [uniforms, listed] = [&self.uniforms, &self.listed].map(Bound::Buffer);
-            gpu.pipelines.bind(FRAME_SLOTS, &[uniforms, listed, shadows, shadow, color, depth, smooth, exact])
+            let samplers = [SamplerKey::Shadow, SamplerKey::Linear, SamplerKey::Nearest].map(|key| gpu.sampler(key));
+            let [comparison, linear, nearest] = samplers.each_ref().map(BindingResource::Sampler);
+            let resources = [
+                self.uniforms.binding(),
+                self.sorted_instances.binding(),
+                shadow_map.as_ref().unwrap_or(&self.no_shadow_map).binding(),
+                comparison,
+                color.as_ref().unwrap_or(&self.no_texture).binding(),
+                depth.as_ref().unwrap_or(&self.no_texture).binding(),
+                linear,
+                nearest,
+            ];
+            gpu.bind_group("frame", FRAME_LAYOUT, &resources)
         });
-        (group.clone(), [(camera as usize * UNIFORM_WINDOW) as u32])
+        pass.set_bind_group(0, &*group, &[(camera as usize * UNIFORM_STRIDE) as u32]);
     }
 }
 
-/// Of a target that has been made.
-pub fn view(texture: &Option<Texture>) -> &GpuTextureView {
-    &texture.as_ref().unwrap().view
+fn shadow_map_desc(side: u32, cascades: u32) -> TextureDesc {
+    TextureDesc { layers: Some(cascades), ..TextureDesc::new("shadows/map", [side; 2], SHADOW_FORMAT) }
+}
+
+/// The view of `slot` once it matches `desc`, and whether that took a new texture.
+fn ensured_view(gpu: &Gpu, slot: &mut Option<Texture>, desc: TextureDesc) -> (TextureView, bool) {
+    let is_new = gpu.ensure(slot, desc);
+    (slot.as_ref().expect("it was just made").view.clone(), is_new)
 }

@@ -16,7 +16,7 @@ Object.assign(globalThis, {
   fetch: async (url) => new Response(readFileSync(new URL(url)), { headers: { "Content-Type": "application/wasm" } }),
   Worker: class extends Thread {
     constructor(url) {
-      super(WORKER_SCOPE, { eval: true, workerData: url });
+      super(WORKER_SCOPE, { eval: true, workerData: String(url) });
       this.on("message", (data) => this.onmessage?.({ data }));
     }
   },

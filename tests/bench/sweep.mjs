@@ -86,6 +86,24 @@ const SECTIONS = {
     }
   },
 
+  async patches() {
+    table("Objects", "Load", "Move all", "Recolour all", "Read the scene");
+    const view = await open(new Canvas(width, height), {});
+    for (const count of COUNTS) {
+      const scene = crowd({ count });
+      const forAll = (change) => ({
+        objects: Object.fromEntries(Array.from({ length: count }, (_, i) => [`u${i}`, change(i)])),
+      });
+      const moves = [0, 1, 2].map((round) => forAll((i) => ({ position: [(i % 316) + round / 7, 0.5, i / 316] })));
+      const colours = ["#f00", "#0f0", "#00f"].map((color) => forAll(() => ({ material: { color } })));
+      const loaded = await elapsed(() => view.load({ scene }), 3);
+      const moved = await elapsed((round) => view.update(moves[round]), 3);
+      const recoloured = await elapsed((round) => view.update(colours[round]), 3);
+      row(count + 1, ms(loaded), ms(moved), ms(recoloured), ms(await elapsed(() => view.scene, 3)));
+    }
+    view.dispose();
+  },
+
   async loads() {
     table("Load", "Frame", "CPU", "Draws", "GPU memory");
     const patches = Array.from({ length: 16 }, (_, frame) => {

@@ -235,3 +235,41 @@ test("100,000 objects are drawn and picked", async (t) => {
   assert.ok((await pixels(page)).count(near(0, 255, 0)) >= 80 * 60);
   assert.equal((await call(page, "pick", 79.875, 8.875)).object, `${249 * 400 + 359}`);
 });
+
+test("values that JSON would bend are taken as they were meant, or refused by name", async (t) => {
+  const page = await open(t);
+  await mountView(page, { scene: headOn({ a: { model: "box", position: [0, 0, 0] } }) });
+  const { refusals, object } = await page.evaluate(() => {
+    const patch = (a) => view.update({ objects: { a } });
+    const ring = {};
+    ring.material = ring;
+    const calls = [
+      ...[NaN, () => 1, 1n, new Map()].map((x) => () => patch({ position: [x, 0, 0] })),
+      () => patch({ scale: Infinity }),
+      () => patch(ring),
+      () => view.object(7),
+      () => view.seek(1n),
+      () => view.moveTo("a", "there"),
+    ];
+    const refusals = calls.map((call) => {
+      try {
+        return call();
+      } catch ({ code, path }) {
+        return [code, path].join(" ").trim();
+      }
+    });
+    patch({ position: Float32Array.of(1, 2, 0.5), label: `${"😀"[0]} \\ud800` });
+    return { refusals, object: view.object("a") };
+  });
+  const paths = [...Array(4).fill("objects.a.position"), "objects.a.scale"].map((path) => `invalid-scene ${path}`);
+  assert.deepEqual(refusals, [...paths, "limit", "invalid-scene objects.7", "invalid-scene", "invalid-scene"]);
+  assert.deepEqual(object, { model: "box", position: [1, 2, 0.5], label: "\ufffd \\ud800" });
+});
+
+test("cameraFor gives the camera in which an object fills the view", async (t) => {
+  const page = await open(t);
+  await mountView(page, { scene: headOn({ a: { model: "quad", position: [40, 3, 0], scale: 7 } }) });
+  await call(page, "update", { camera: await call(page, "cameraFor", "a") });
+  const { x, y } = await call(page, "project", [43.5, 6.5, 0]);
+  assert.ok(x > 115 && x < 128 && y > 0 && y < 13, `${x}, ${y}`);
+});

@@ -123,6 +123,76 @@ test("running out of GPU memory is one clear error, and a smaller scene draws ag
   page.errors = page.errors.filter((error) => !error.startsWith("GPU error"));
 });
 
+test("a snapshot that the GPU has no memory for is refused, and troubles no view", async (t) => {
+  const page = await open(t);
+  await mountView(page, { scene: still });
+  const outcome = await page.evaluate(async (scene) => {
+    const heard = [];
+    await shaderyard.mount(new OffscreenCanvas(8, 8), {
+      scene,
+      on: { error: ({ detail }) => heard.push(detail.code) },
+    });
+    // As the browser does it: an invalid texture, and the error for the scope that asks for its kind.
+    const { createTexture, pushErrorScope, popErrorScope } = GPUDevice.prototype;
+    const scopes = [];
+    Object.assign(GPUDevice.prototype, {
+      pushErrorScope(filter) {
+        scopes.push({ filter });
+        pushErrorScope.call(this, filter);
+      },
+      popErrorScope() {
+        const { error } = scopes.pop();
+        return popErrorScope.call(this).then((real) => error ?? real);
+      },
+      createTexture(descriptor) {
+        if ((descriptor.size.width ?? descriptor.size[0]) < 1000) return createTexture.call(this, descriptor);
+        const error = new GPUOutOfMemoryError("Out of memory");
+        const scope = scopes.findLast(({ filter }) => filter === "out-of-memory");
+        if (scope) scope.error = error;
+        else queueMicrotask(() => this.dispatchEvent(new GPUUncapturedErrorEvent("uncapturederror", { error })));
+        return createTexture.call(this, { ...descriptor, usage: 0 });
+      },
+    });
+    const { code, message } = await view.snapshot({ width: 1024, height: 1024 }).catch((error) => error);
+    GPUDevice.prototype.createTexture = createTexture;
+    return { code, message, heard };
+  }, still);
+  assert.deepEqual([outcome.code, outcome.heard, await errors(page)], ["limit", [], []]);
+  assert.match(outcome.message, /1024 × 1024/);
+  assert.deepEqual((await pixels(page)).at(64, 64), RED);
+  assert.deepEqual(await middle(page.locator("canvas")), RED);
+  page.errors = page.errors.filter((error) => !error.startsWith("GPU error"));
+});
+
+test("a video's frame that is captured as the device is lost is not black", async (t) => {
+  const page = await open(t);
+  await mountView(page, { scene: still });
+  const pixel = await page.evaluate(async () => {
+    await view.capture();
+    devices.at(-1).destroy();
+    const scratch = new OffscreenCanvas(128, 128).getContext("2d");
+    scratch.drawImage(await view.capture(), 0, 0);
+    return [...scratch.getImageData(64, 64, 1, 1).data];
+  });
+  assert.deepEqual(pixel, RED);
+});
+
+test("a panic gives its message, in the error and in the console", async (t) => {
+  const page = await open(t);
+  await mountView(page, { scene: still });
+  const { code, message } = await page.evaluate(async () => {
+    // wgpu panics where the browser throws.
+    GPUDevice.prototype.createBuffer = () => {
+      throw new RangeError("no such buffer");
+    };
+    view.update({ objects: { ball: { model: "sphere" } } });
+    return view.ready().catch(({ code, message }) => ({ code, message }));
+  });
+  assert.equal(code, "internal");
+  for (const text of [message, ...page.errors]) assert.match(text, /panicked at crates\/wgpu.*no such buffer/s);
+  assert.equal(page.errors.splice(0).length, 1);
+});
+
 test("an adapter that lacks the newer limits' names still gives a device", async (t) => {
   const page = await open(t);
   await page.evaluate(() => {

@@ -1,11 +1,11 @@
 // All presets, picking and links in Firefox, whose WGSL compiler and WebGPU are another's work than Chromium's.
 import assert from "node:assert/strict";
-import { existsSync, realpathSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { after, test } from "node:test";
 import puppeteer from "puppeteer-core";
 import { getPresets } from "../../dist/lib/index.js";
-import { chromiumPath, firefoxPath } from "../../scripts/lib/browsers.mjs";
+import { firefoxPath } from "../../scripts/lib/browsers.mjs";
+import { vulkanEnvironment } from "../../scripts/lib/vulkan.mjs";
 import { scene as imported } from "../frameworks/project/scene.js";
 import { addAsset, CORNERS, cornersOf, flatScene, quarters } from "./assets.mjs";
 import { RED, probe, still } from "./guest.mjs";
@@ -13,15 +13,12 @@ import { BLANK_PAGE, TIMEOUT, mountView, pixels, reportGpuErrors, root, serve } 
 import { bomb, linkOf, mangled } from "./links.mjs";
 import { square } from "./models.mjs";
 
-// Firefox has no software GPU of its own, so it borrows Chromium's. Mesa's takes thirty times as long over the shaders.
-const folders = [dirname(realpathSync(await chromiumPath())), "/usr/lib/chromium"];
-const driver =
-  process.platform === "linux" && folders.map((at) => join(at, "vk_swiftshader_icd.json")).find(existsSync);
 const browser = await puppeteer.launch({
   browser: "firefox",
-  executablePath: firefoxPath(),
+  executablePath: await firefoxPath(),
   extraPrefsFirefox: { "dom.webgpu.enabled": true, "gfx.webgpu.ignore-blocklist": true },
-  env: { ...process.env, ...(driver && { VK_ICD_FILENAMES: driver }) },
+  // Firefox has no software GPU of its own.
+  env: { ...process.env, ...(await vulkanEnvironment()) },
   timeout: TIMEOUT,
   protocolTimeout: TIMEOUT,
 });

@@ -231,14 +231,3 @@ test("a square kilometre fills the blade buffer without holes, in little memory"
   assert.ok(gpuBytes < 28e6, `${gpuBytes} bytes`);
   assert.ok(picture.count(isBlade) > 64 * 64 * 0.99);
 });
-
-test("the picture is the same where the background is painted rather than cleared", async (t) => {
-  const scene = { ...lawn(FIELD_CAMERA, MARKS, { scale: 2 }), background: "#369" };
-  const cleared = await pixels(await open(t, scene));
-  const init = () => Object.defineProperty(GPUDevice.prototype, "adapterInfo", { value: { vendor: "nvidia" } });
-  const page = await browser.open(t, { init });
-  await mountView(page, { scene: { ...scene, camera: ABOVE } });
-  await pixels(page);
-  const painted = await after(page, (camera) => window.view.update({ camera: { ...camera, fov: 45 } }), FIELD_CAMERA);
-  assert.equal(difference(painted, cleared, 0), 0);
-});

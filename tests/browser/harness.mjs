@@ -32,10 +32,25 @@ export const BLANK_PAGE = `<!doctype html><meta charset="utf-8"><title>Test</tit
 /** Runs in the page before its scripts. */
 export function reportGpuErrors() {
   if (!globalThis.GPUAdapter) return;
+  const report = (error) => error && console.error(`GPU error: ${error.message}`);
+  const { pushErrorScope, popErrorScope } = GPUDevice.prototype;
+  const filters = [];
+  GPUDevice.prototype.pushErrorScope = function (filter) {
+    filters.push(filter);
+    return pushErrorScope.call(this, filter);
+  };
+  GPUDevice.prototype.popErrorScope = function () {
+    // Only the trial of a custom effect opens that kind of scope, and it expects errors.
+    const isTrial = filters.includes("internal");
+    filters.pop();
+    const error = popErrorScope.call(this);
+    if (!isTrial) error.then(report, () => {});
+    return error;
+  };
   const { requestDevice } = GPUAdapter.prototype;
   GPUAdapter.prototype.requestDevice = async function (...args) {
     const device = await requestDevice.apply(this, args);
-    device.addEventListener("uncapturederror", ({ error }) => console.error(`GPU error: ${error.message}`));
+    device.addEventListener("uncapturederror", ({ error }) => report(error));
     return device;
   };
 }

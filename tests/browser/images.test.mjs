@@ -5,12 +5,12 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { PNG } from "pngjs";
 import { addAsset, CORNERS, cornersOf, flatScene, KTX2, png, quarters, said } from "./assets.mjs";
+import { NEEDS_CORPUS, corpus } from "./corpus.mjs";
 import { difference, mountView, pixels, useBrowser } from "./harness.mjs";
 import { square } from "./models.mjs";
 import { assertNear, call, headOn, image } from "./studio.mjs";
 
 const browser = useBrowser();
-const corpus = process.env.SHADERYARD_CORPUS;
 const scene = flatScene({ model: "quad", material: { map: "asset:it", unlit: true } });
 
 test("colour under zero alpha survives, at any size and depth", async (t) => {
@@ -146,24 +146,22 @@ test("a bad image is named, and an oversize one is refused by its header alone",
   assert.deepEqual(cornersOf(await pixels(page)), CORNERS);
 });
 
-if (corpus) {
-  test("every image of the corpus shows its stored bytes", async (t) => {
-    const page = await browser.open(t);
-    await mountView(page, { scene, width: 32, height: 32 });
-    for (const { file, width, height } of JSON.parse(readFileSync(join(corpus, "expected.json"))).images) {
-      const bytes = readFileSync(join(corpus, file));
-      await addAsset(page, "it", bytes);
-      const [shown, stored] = [await pixels(page, { width, height }), PNG.sync.read(bytes)];
-      // pngjs blackens what a colour key makes transparent, so those pixels have nothing to be compared with.
-      const keyed = stored.colorType === 2;
-      const wrong = stored.data.filter((value, at) => {
-        const skipped = at % 4 === 3 || (keyed && stored.data[at | 3] === 0);
-        return !skipped && Math.abs(value - shown.data[at]) > 2;
-      });
-      assert.equal(wrong.length, 0, file);
-    }
-  });
-}
+test("every image of the corpus shows its stored bytes", NEEDS_CORPUS, async (t) => {
+  const page = await browser.open(t);
+  await mountView(page, { scene, width: 32, height: 32 });
+  for (const { file, width, height } of JSON.parse(readFileSync(join(corpus, "expected.json"))).images) {
+    const bytes = readFileSync(join(corpus, file));
+    await addAsset(page, "it", bytes);
+    const [shown, stored] = [await pixels(page, { width, height }), PNG.sync.read(bytes)];
+    // pngjs blackens what a colour key makes transparent, so those pixels have nothing to be compared with.
+    const keyed = stored.colorType === 2;
+    const wrong = stored.data.filter((value, at) => {
+      const skipped = at % 4 === 3 || (keyed && stored.data[at | 3] === 0);
+      return !skipped && Math.abs(value - shown.data[at]) > 2;
+    });
+    assert.equal(wrong.length, 0, file);
+  }
+});
 
 test("a normal map leans along u and up the image, however the mesh is turned or mirrored", async (t) => {
   const page = await browser.open(t);

@@ -6,10 +6,10 @@ import { test } from "node:test";
 import { zipSync } from "fflate";
 import { difference, mountView, pixels, root, serve, useBrowser } from "./harness.mjs";
 import { addAsset, CORNERS, cornersOf, flatScene, KTX2, quarters, said } from "./assets.mjs";
+import { NEEDS_CORPUS, corpus } from "./corpus.mjs";
 import { ball, square } from "./models.mjs";
 
 const browser = useBrowser();
-const corpus = process.env.SHADERYARD_CORPUS;
 const scene = flatScene({ model: "asset:it" });
 const text = (value) => Buffer.from(value);
 const OBJ =
@@ -217,39 +217,37 @@ test("each module is fetched only when a file needs it, and the workers end", as
   assert.match(fetched(), /texture/);
 });
 
-if (corpus) {
-  test("every model of the corpus loads as expected and is drawn", async (t) => {
-    const page = await browser.open(t);
-    await mountView(page, { scene: flatScene({ model: "box" }), width: 48, height: 48 });
-    for (const wanted of JSON.parse(readFileSync(join(corpus, "expected.json"))).models) {
-      const folder = dirname(join(corpus, wanted.entry));
-      const entries = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-      const paths = entries.map((entry) => join(entry.parentPath, entry.name));
-      const info = await addAsset(
-        page,
-        "it",
-        Object.fromEntries(paths.map((path) => [relative(folder, path), readFileSync(path)])),
-      );
-      assert.deepEqual(
-        [info.error, info.triangles, info.animations],
-        [undefined, wanted.triangles, wanted.animations],
-        wanted.name,
-      );
-      const [found, { min, max }] = [[...info.bounds.min, ...info.bounds.max], wanted.bounds];
-      const tolerance = 1e-4 * Math.hypot(...max.map((value, axis) => value - min[axis]));
-      assert.ok(
-        [...min, ...max].every((value, at) => Math.abs(value - found[at]) < tolerance),
-        wanted.name,
-      );
-      const shown = {
-        background: "transparent",
-        sun: { shadows: false },
-        objects: { it: { model: "asset:it", fit: 1 } },
-      };
-      await page.evaluate((scene) => window.view.load({ scene }), shown);
-      const covered = (await pixels(page)).count(([, , , alpha]) => alpha > 0);
-      assert.equal(covered > 20, wanted.triangles > 0, `${wanted.name} covers ${covered} pixels`);
-    }
-    assert.equal(await said(page, "error"), "");
-  });
-}
+test("every model of the corpus loads as expected and is drawn", NEEDS_CORPUS, async (t) => {
+  const page = await browser.open(t);
+  await mountView(page, { scene: flatScene({ model: "box" }), width: 48, height: 48 });
+  for (const wanted of JSON.parse(readFileSync(join(corpus, "expected.json"))).models) {
+    const folder = dirname(join(corpus, wanted.entry));
+    const entries = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+    const paths = entries.map((entry) => join(entry.parentPath, entry.name));
+    const info = await addAsset(
+      page,
+      "it",
+      Object.fromEntries(paths.map((path) => [relative(folder, path), readFileSync(path)])),
+    );
+    assert.deepEqual(
+      [info.error, info.triangles, info.animations],
+      [undefined, wanted.triangles, wanted.animations],
+      wanted.name,
+    );
+    const [found, { min, max }] = [[...info.bounds.min, ...info.bounds.max], wanted.bounds];
+    const tolerance = 1e-4 * Math.hypot(...max.map((value, axis) => value - min[axis]));
+    assert.ok(
+      [...min, ...max].every((value, at) => Math.abs(value - found[at]) < tolerance),
+      wanted.name,
+    );
+    const shown = {
+      background: "transparent",
+      sun: { shadows: false },
+      objects: { it: { model: "asset:it", fit: 1 } },
+    };
+    await page.evaluate((scene) => window.view.load({ scene }), shown);
+    const covered = (await pixels(page)).count(([, , , alpha]) => alpha > 0);
+    assert.equal(covered > 20, wanted.triangles > 0, `${wanted.name} covers ${covered} pixels`);
+  }
+  assert.equal(await said(page, "error"), "");
+});

@@ -275,6 +275,51 @@ test("the team's colour is painted over a unit's own mask, and exported in the a
   assert.equal(difference(await pixels(page), painted, 3), 0);
 });
 
+test("the exported team mask leaves out the parts that the effect does", async (t) => {
+  const page = await browser.open(t);
+  const teamColor = { color: "#0000ff", source: "all", parts: ["left"] };
+  const half = (name, from) => {
+    const corners = [
+      [from, 0],
+      [from + 0.5, 0],
+      [from + 0.5, 1],
+      [from, 1],
+    ];
+    return `o ${name}\n${corners.map(([u, v]) => `v ${u - 0.5} ${v - 0.5} 0\nvt ${u} ${v}\n`).join("")}f -4/-4 -3/-3 -2/-2 -1/-1\n`;
+  };
+  const model = `data:model/obj;base64,${btoa(half("left", 0) + half("right", 0.5))}`;
+  await mountView(page, { ...SIZE, scene: poster({ model, material: { map: "checker" }, effects: { teamColor } }) });
+  const mask = await exported(page, "exportTeamMap", "sheet");
+  assert.deepEqual(
+    [0.25, 0.75].map((u) => mask.at(mask.width * u, mask.height / 2)[3]),
+    [0, 255],
+  );
+});
+
+test("a scene that was painted past the limit says so, and loads again with the paint that fits", async (t) => {
+  const page = await browser.open(t);
+  await mountView(page, { ...SIZE, scene: grey({ kind: "mask" }) });
+  await paint(
+    page,
+    "0",
+    [
+      [2, 48],
+      [94, 48],
+    ],
+    { size: 12 },
+  );
+  await page.evaluate(() => {
+    const stroke = view.setting("maps").m.strokes[0];
+    view.update({ maps: { m: { strokes: { ...Array(2000).fill(stroke) } } } });
+  });
+  const painted = await pixels(page);
+  assert.equal(painted.at(48, 48)[0], 255);
+  assert.match((await messages(page)).join(), /past the limit/);
+  await mountView(page, { ...SIZE, scene: await page.evaluate("view.scene") });
+  assert.equal(difference(await pixels(page), painted, 0), 0);
+  assert.match((await messages(page)).join(), /past the limit/);
+});
+
 test("the playground's brush paints with mouse, pen and touch, and undoes", async (t) => {
   const scene = poster({ model: "plane", effects: { grass: { density: 1 } } });
   scene.camera.pitch = 89;

@@ -1,13 +1,16 @@
-import init, { describe } from "./generated/schema.js";
-import { onDemand } from "./on-demand.ts";
-import { type Fault, toError } from "./runtime.ts";
+// The core's reader of effects, which needs no GPU.
+import { describe_effect, tuned_source } from "./generated/core.js";
+import { toJson } from "./json.ts";
+import { guarded, loadCore } from "./runtime.ts";
 import type { Schema } from "./types.ts";
 
-const load = onDemand(init, () => new URL("./generated/schema_bg.wasm", import.meta.url));
-
 export async function describeEffect(source: string): Promise<Schema> {
-  await load();
-  const described: Schema | { fault: Fault } = JSON.parse(describe(source, true));
-  if ("fault" in described) throw toError(described.fault);
-  return { ...described, source };
+  await loadCore();
+  return guarded(() => describe_effect(String(source), true));
+}
+
+export async function tunedSource(source: string, values: object): Promise<string> {
+  const json = toJson(values);
+  await loadCore();
+  return guarded(() => tuned_source(String(source), json));
 }

@@ -1,14 +1,18 @@
 // Draws a view's scene when something has changed, and at no other time.
+import type { DrawStats } from "./core-types.ts";
 import { ShaderyardError } from "./error.ts";
-import { type Connection, connect, type Watcher, watchers } from "./runtime.ts";
+import type { Gpu } from "./generated/core.js";
+import { MAX_TEXTURE_SIDE } from "./generated/limits.ts";
+import { RenderTarget, type Size } from "./render-target.ts";
+import { type Connection, connect, type Watcher, watchers, withErrorScope } from "./runtime.ts";
 import type { Session } from "./session.ts";
-import { configure, MAX_SIDE, Surface } from "./surface.ts";
+import { Surface } from "./surface.ts";
 import type { Canvas, PictureOptions, Stats, ViewSettings } from "./types.ts";
 
 /** After a long gap, such as a hidden tab, the clock moves on by this many seconds at most. */
-const LONGEST_STEP = 0.25;
+const MAX_STEP_SECONDS = 0.25;
 /** A scene that loses the device this often within a minute is probably the cause, and is stopped. */
-const MOST_LOSSES = 3;
+const MAX_LOSSES = 3;
 /** After a reset, the browser may have no adapter for a moment. */
 const RECONNECT_DELAYS_MS = [100, 500, 2000];
 /** A pause this long in a drag counts as rest, and gets a sharp frame. */
@@ -45,7 +49,9 @@ export class Engine implements Watcher {
   #drawnAt = 0;
   #timing = false;
   #losses: number[] = [];
-  #offscreen?: OffscreenCanvas;
+  /** Settles when the GPU has accepted or refused the latest work. */
+  #gpuChecked?: Promise<void>;
+  #offscreen?: RenderTarget<OffscreenCanvas>;
 
   constructor(canvas: Canvas, connection: Connection, stop: AbortSignal, host: EngineHost) {
     this.surface = new Surface(canvas, stop, () => this.invalidate());
@@ -58,7 +64,7 @@ export class Engine implements Watcher {
       watchers.delete(this);
       cancelAnimationFrame(this.#request);
       this.session?.dispose();
-      this.#offscreen?.getContext("webgpu")?.unconfigure();
+      this.#offscreen?.release();
     });
   }
 
@@ -68,7 +74,7 @@ export class Engine implements Watcher {
     this.session = session;
     this.#attach();
     this.measure();
-    session.ask("frameObjects");
+    session.use((core) => core.frame_objects());
     this.invalidate();
   }
 
@@ -110,6 +116,14 @@ export class Engine implements Watcher {
     }
   }
 
+  setPaused(paused: boolean): void {
+    if (paused === this.paused) return;
+    this.catchUp();
+    this.paused = paused;
+    this.invalidate();
+    this.#host.emit(paused ? "pause" : "play", null);
+  }
+
   /** Moves the clock of a still scene on to now. */
   catchUp(): void {
     if (!this.#idleSince) return;
@@ -127,10 +141,11 @@ export class Engine implements Watcher {
       this.catchUp();
       this.#idleSince = 0;
       this.#lastTick = now;
-      const elapsed = last && Math.min((now - last) / 1000, LONGEST_STEP);
+      const elapsed = last && Math.min((now - last) / 1000, MAX_STEP_SECONDS);
       // A single change is drawn sharp.
       const adapts = this.quality !== "full" && this.surface.element;
-      const scale = !adapts ? 1 : last ? +session.ask<number>("pace", now - last, this.stats.frameMs) : this.#scale;
+      const nextScale = () => session.use((core) => core.next_scale(now - last, this.stats.frameMs));
+      const scale = !adapts ? 1 : last ? nextScale() : this.#scale;
       this.step(this.paused ? 0 : elapsed, elapsed || 1 / 60, scale);
     } else {
       this.#idleSince ||= last || now;
@@ -147,28 +162,37 @@ export class Engine implements Watcher {
     session.use((core) => core.advance(seconds, realSeconds, this.paused));
     const connection = this.#connection;
     if (connection) {
-      const pixels = surface.pixels(scale);
-      const texture = surface.texture(connection, pixels);
-      const [draws, triangles, blades, gpuBytes] = this.#draw(texture, pixels, false, scale);
+      const { gpu } = connection;
+      const draw = () => this.#draw(gpu, surface.target, surface.pixels(scale), false, scale);
+      // An error scope is a fifth of a frame's CPU time, and only a changed scene or size takes new memory.
+      const stats = this.#dirty || scale !== this.#scale ? this.ownGpuWork(gpu, draw) : draw();
       this.#scale = scale;
       this.#drawnAt = start;
-      this.stats = { frameMs: this.stats.frameMs || performance.now() - start, draws, triangles, blades, gpuBytes };
+      this.stats = { ...this.stats, ...stats, frameMs: this.stats.frameMs || performance.now() - start };
       this.#dirty = false;
-      void this.#time(connection.device, start);
+      void this.#time(gpu, start);
     }
     session.flush(["frame", { time: session.use((core) => core.time()), dt: seconds }]);
     if (!this.#stop.aborted) this.#host.drawn();
   }
 
-  #draw(texture: GPUTexture, [width, height]: [number, number], transparent: boolean, detail = 1): Float64Array {
-    const ratio = height / this.surface.size[1];
-    return this.session.use((core) => core.draw(texture, width, height, ratio, transparent, detail));
+  #draw(gpu: Gpu, target: RenderTarget, pixels: Size, transparent: boolean, detail = 1): DrawStats | null {
+    const canvas = target.prepare(gpu, pixels);
+    return this.session.use((core) => core.draw(canvas, pixels[1] / this.surface.size[1], transparent, detail));
   }
 
-  async #time(device: GPUDevice, start: number): Promise<void> {
+  /** Runs work whose errors on the GPU are this view's. */
+  ownGpuWork<T>(gpu: Gpu, work: () => T): T {
+    const { session } = this;
+    const { result, error } = withErrorScope(gpu, work);
+    this.#gpuChecked = error.then((fault) => (fault && session === this.session ? this.gpuError(fault) : undefined));
+    return result;
+  }
+
+  async #time(gpu: Gpu, start: number): Promise<void> {
     if (this.#timing) return;
     this.#timing = true;
-    await device.queue.onSubmittedWorkDone().catch(() => {});
+    await gpu.idle();
     this.#timing = false;
     this.stats.frameMs = performance.now() - start;
     // Only now, so that a new scene's first frame does not wait for it.
@@ -176,15 +200,13 @@ export class Engine implements Watcher {
   }
 
   /** Does work that needs the GPU, and again if the device was lost before it was done. */
-  async surely<T>(work: (connection: Connection) => Promise<T>): Promise<T> {
+  async retryOnDeviceLoss<T>(work: (connection: Connection) => Promise<T>): Promise<T> {
     // At once where it can, as the caller may go on to change the scene.
     const connection = this.#connection ?? (await this.connected);
     const result = work(connection);
     // Work on a lost device may fail a moment before the loss is announced, or seem to succeed.
-    await result.catch(
-      (error) => error instanceof ShaderyardError || Promise.race([connection.device.lost, sleep(500)]),
-    );
-    if (connection !== this.#connection && !this.#stop.aborted) return this.surely(work);
+    await result.catch((error) => error instanceof ShaderyardError || Promise.race([connection.lost, sleep(500)]));
+    if (connection !== this.#connection && !this.#stop.aborted) return this.retryOnDeviceLoss(work);
     return result.catch((error) => {
       this.#stop.throwIfAborted();
       throw error instanceof ShaderyardError ? error : (this.fault ?? new ShaderyardError("internal", `${error}`));
@@ -193,31 +215,44 @@ export class Engine implements Watcher {
 
   /** Draws what has changed, also off screen, and waits for the GPU. */
   present(): Promise<void> {
-    return this.surely(async ({ device }) => {
+    return this.retryOnDeviceLoss(async ({ gpu }) => {
       if (this.#stop.aborted) return;
       if (this.#dirty) this.step(0);
       this.#schedule();
-      await device.queue.onSubmittedWorkDone();
+      await Promise.all([gpu.idle(), this.#gpuChecked]);
     });
   }
 
-  /** The present moment at full quality, on a canvas that the next capture uses again. */
-  capture({ width, height, transparent = false }: PictureOptions, connection: Connection): OffscreenCanvas {
+  /** Draws the present moment at full quality, and gives `read` a canvas that the next capture uses again. */
+  capture<T>(options: PictureOptions, read: (canvas: OffscreenCanvas) => T | Promise<T>): Promise<T> {
+    return this.retryOnDeviceLoss(async ({ gpu }) => {
+      const pixels = this.#pictureSize(options);
+      const target = (this.#offscreen ??= new RenderTarget(new OffscreenCanvas(1, 1)));
+      this.session.use((core) => core.advance(0, 0, this.paused));
+      const { error } = withErrorScope(gpu, () => this.#draw(gpu, target, pixels, !!options.transparent));
+      const picture = Promise.resolve(read(target.canvas));
+      // A lost device gives a blank picture and no error. Once it has answered, its loss is known.
+      const [fault] = await Promise.all([error, gpu.idle(), picture.catch(() => {})]);
+      if (!fault) return picture;
+      const lacksMemory = fault.code === "limit" || this.fault?.code === "limit";
+      // What the GPU could not make must not be used for the view's own frames.
+      target.release();
+      if (!this.#stop.aborted) this.#attach();
+      this.invalidate();
+      const tooLarge = `The GPU has too little memory for a picture of ${pixels.join(" × ")} px. Ask for a smaller one.`;
+      throw lacksMemory ? new ShaderyardError("limit", tooLarge) : fault;
+    });
+  }
+
+  #pictureSize({ width, height }: PictureOptions): Size {
     this.surface.measure();
     const [ownWidth, ownHeight] = this.surface.pixels();
     width ??= height ? (height * ownWidth) / ownHeight : ownWidth;
     height ??= (width * ownHeight) / ownWidth;
-    const pixels = [width, height].map(Math.round) as [number, number];
-    if (!pixels.every((side) => side >= 1 && side <= MAX_SIDE)) {
-      throw new ShaderyardError("limit", `A picture may be 1 to ${MAX_SIDE} px a side. Ask for a size within that.`);
-    }
-    const canvas = Object.assign((this.#offscreen ??= new OffscreenCanvas(1, 1)), {
-      width: pixels[0],
-      height: pixels[1],
-    });
-    this.session.use((core) => core.advance(0, 0, this.paused));
-    this.#draw(configure(canvas, connection).getCurrentTexture(), pixels, transparent);
-    return canvas;
+    const pixels = [width, height].map(Math.round) as Size;
+    if (pixels.every((side) => side >= 1 && side <= MAX_TEXTURE_SIDE)) return pixels;
+    const message = `A picture may be 1 to ${MAX_TEXTURE_SIDE} px a side. Ask for a size within that.`;
+    throw new ShaderyardError("limit", message);
   }
 
   lost(): void {
@@ -228,7 +263,7 @@ export class Engine implements Watcher {
   }
 
   async #reconnect(): Promise<Connection> {
-    if (this.#losses.length > MOST_LOSSES) {
+    if (this.#losses.length > MAX_LOSSES) {
       const message = "The GPU keeps failing on this scene, so it was stopped. Simplify it, or reload the page.";
       throw new ShaderyardError("device-lost", message);
     }

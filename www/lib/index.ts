@@ -1,5 +1,6 @@
 export { type ErrorCode, ShaderyardError } from "./error.ts";
 export type * from "./generated/effects.ts";
+export { MAX_SCENE_BYTES } from "./generated/limits.ts";
 export * from "./maps/index.ts";
 export { getPresets } from "./presets/index.ts";
 export * from "./sharing.ts";

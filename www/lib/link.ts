@@ -1,12 +1,10 @@
 // Permalinks and scene files, to and from scene documents. The core checks what a document says; this only decodes it.
 import { ShaderyardError } from "./error.ts";
+import { MAX_SCENE_BYTES, MAX_SCENE_DEPTH } from "./generated/limits.ts";
 import { loadPreset } from "./presets/index.ts";
 import { ASSET_PREFIX, type FileReference, fileReferences, isEntries } from "./references.ts";
 import type { Scene } from "./types.ts";
 
-const MAX_SCENE_BYTES = 32 * 2 ** 20;
-/** Far deeper than any scene, and far shallower than the stack. */
-const MAX_DEPTH = 32;
 const MAX_LINK_ASSET_BYTES = 64 * 2 ** 10;
 /** zlib inflates a byte to 1,032 at most, so a slice this long cannot overshoot the limit by much. */
 const INFLATE_SLICE = 4096;
@@ -210,8 +208,11 @@ function checkDepth(json: string): void {
     if (char === '"') quoted = !quoted;
     else if (quoted) at += char === "\\" ? 1 : 0;
     else if (char === "}" || char === "]") depth--;
-    else if ((char === "{" || char === "[") && ++depth > MAX_DEPTH) {
-      throw new ShaderyardError("limit", `A scene may nest ${MAX_DEPTH} levels deep at most. Check that this is one.`);
+    else if ((char === "{" || char === "[") && ++depth > MAX_SCENE_DEPTH) {
+      throw new ShaderyardError(
+        "limit",
+        `A scene may nest ${MAX_SCENE_DEPTH} levels deep at most. Check that this is one.`,
+      );
     }
   }
 }

@@ -1,11 +1,16 @@
 // Picks come back from the GPU late. The latest hover wins, clicks keep their order, and stale answers are dropped.
 import type { Engine } from "./engine.ts";
-import type { Hit, PickDetails } from "./types.ts";
+import type { Core } from "./generated/core.js";
+import type { PickDetails } from "./types.ts";
 
 /** Under a still pointer, a moving scene is picked again this often. */
 const REPICK_MS = 80;
 
 type Point = [x: number, y: number];
+
+/** What a pick found, in the form that the core's `hit`, `hover` and `click` take. */
+export type PickedPixel = Uint8Array;
+export const BACKGROUND: PickedPixel = new Uint8Array();
 
 export class Picker {
   readonly #engine: Engine;
@@ -25,30 +30,24 @@ export class Picker {
     });
   }
 
-  /** What the GPU finds at a point, as the words that the core's `hit`, `hover` and `click` take. */
-  async read(point: Point): Promise<number[]> {
+  async read(point: Point): Promise<PickedPixel> {
     const engine = this.#engine;
     let { session } = engine;
-    const words = await engine.surely(async () => {
+    const pixel = await engine.retryOnDeviceLoss(async ({ gpu }) => {
       session = engine.session;
       engine.measure();
       const [width, height] = engine.surface.size;
-      if (!(point[0] >= 0 && point[1] >= 0 && point[0] <= width && point[1] <= height)) return [];
-      const buffer = session.use((core) => (core.advance(0, 0, engine.paused), core.pick(...point)));
-      try {
-        await buffer.mapAsync(GPUMapMode.READ);
-        return [...new Uint32Array(buffer.getMappedRange())];
-      } finally {
-        buffer.destroy();
-      }
+      if (!(point[0] >= 0 && point[1] >= 0 && point[0] <= width && point[1] <= height)) return BACKGROUND;
+      session.use((core) => core.advance(0, 0, engine.paused));
+      return engine.ownGpuWork(gpu, () => session.use((core) => core.pick(...point)));
     });
-    return session === engine.session ? words : this.read(point);
+    return session === engine.session ? pixel : this.read(point);
   }
 
-  /** Hovers over [object, part] in the pointer's place. `null` ends that, unless the pointer has taken over. */
-  point(place: unknown[] | null): void {
-    if (place) this.#pointer = null;
-    if (!this.#pointer) this.#apply("hover", place ?? []);
+  /** Hovers in the pointer's place. `null` ends that, unless the pointer has taken over. */
+  point(pixel: PickedPixel | null): void {
+    if (pixel) this.#pointer = null;
+    if (!this.#pointer) this.#apply((core) => core.hover(pixel ?? BACKGROUND));
   }
 
   /** The pointer is at a point, or has left. */
@@ -56,7 +55,7 @@ export class Picker {
     const wasOver = this.#pointer;
     this.#pointer = point;
     if (point) void this.#follow();
-    else if (wasOver) this.#apply("hover", []);
+    else if (wasOver) this.#apply((core) => core.hover(BACKGROUND));
   }
 
   /** A frame was drawn, so something else may be under the pointer now. */
@@ -70,18 +69,19 @@ export class Picker {
 
   click(details: PickDetails): void {
     // The pick is drawn now, with this moment's camera. Only its answer queues.
-    const words = this.read([details.x, details.y]);
+    const pixel = this.read([details.x, details.y]);
     // A view that is gone or has failed has already said so.
-    this.#clicks = Promise.all([words, this.#clicks])
-      .then(([words]) => this.choose(words, details), noop)
+    this.#clicks = Promise.all([pixel, this.#clicks])
+      .then(([pixel]) => this.choose(pixel, details), noop)
       .catch(noop);
   }
 
-  /** Fires `pick` and, unless that is prevented, does what a click does. `place` is a pick's words, or [object, part]. */
-  choose(place: unknown[], details: PickDetails): void {
-    const detail = this.#engine.session.ask<Hit | null>("hit", place);
+  /** Fires `pick` and, unless that is prevented, does what a click does. */
+  choose(pixel: PickedPixel, details: PickDetails): void {
+    const detail = this.#engine.session.use((core) => core.hit(pixel));
     const event = Object.assign(new CustomEvent("pick", { detail, cancelable: true }), details);
-    if (this.#target.dispatchEvent(event) && details.button === 0) this.#apply("click", place, details.shiftKey);
+    if (!this.#target.dispatchEvent(event) || details.button !== 0) return;
+    this.#apply((core) => (core.click(pixel, details.shiftKey), true));
   }
 
   async #follow(): Promise<void> {
@@ -91,8 +91,8 @@ export class Picker {
     try {
       while (this.#stale && this.#pointer) {
         this.#stale = false;
-        const words = await this.read(this.#pointer);
-        if (this.#pointer) this.#apply("hover", words);
+        const pixel = await this.read(this.#pointer);
+        if (this.#pointer) this.#apply((core) => core.hover(pixel));
       }
     } catch {
       // A view that is gone or has failed has already said so.
@@ -100,10 +100,11 @@ export class Picker {
     this.#hovering = false;
   }
 
-  #apply(...command: unknown[]): void {
+  /** `change` says whether the picture may have changed. */
+  #apply(change: (core: Core) => boolean): void {
     const { session } = this.#engine;
     this.#engine.catchUp();
-    if (session.ask<boolean>(...command)) this.#engine.invalidate();
+    if (session.use(change)) this.#engine.invalidate();
     session.flush();
   }
 }

@@ -1,44 +1,9 @@
 // Mouse, pen and touch on the canvas, as camera gestures, hovers and clicks. The page keeps its scrolling.
-import type { Engine } from "./engine.ts";
-import type { Picker } from "./picker.ts";
-import type { ViewSettings } from "./types.ts";
-import type { View } from "./view.ts";
+import type { Movement, Point, Steering } from "./steering.ts";
 
 /** CSS pixels that a press may wander and still be a click. A finger gets twice as many. */
 const CLICK_SLOP = 5;
 const ZOOM_PER_WHEEL_PIXEL = 0.0012;
-
-type Point = [x: number, y: number];
-/** In heights of the view; `zoom` is the logarithm of the change in distance. */
-export type Movement = { orbit?: Point; pan?: Point; zoom?: number };
-
-/** What the pointer and the keyboard act on. */
-export class Steering {
-  readonly view: View;
-  readonly engine: Engine;
-  readonly picker: Picker;
-  controls: ViewSettings["controls"];
-
-  constructor(view: View, engine: Engine, picker: Picker) {
-    this.view = view;
-    this.engine = engine;
-    this.picker = picker;
-  }
-
-  allows(kind: keyof Movement): boolean {
-    const setting = this.controls ?? true;
-    return setting === true || (setting && setting[kind] !== false);
-  }
-
-  /** Moves the camera, as far as the controls allow. */
-  move({ orbit = [0, 0], pan = [0, 0], zoom = 0 }: Movement, held: boolean): void {
-    const [turns, pans, zooms] = (["orbit", "pan", "zoom"] as const).map((kind) => +this.allows(kind));
-    this.engine.session.use((core) =>
-      core.gesture(orbit[0] * turns, orbit[1] * turns, pan[0] * pans, pan[1] * pans, zoom * zooms, held),
-    );
-    this.engine.invalidate();
-  }
-}
 
 export function listenToPointer(canvas: HTMLCanvasElement, steering: Steering, signal: AbortSignal): void {
   const { engine, picker } = steering;

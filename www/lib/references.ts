@@ -2,6 +2,7 @@
 import type { Scene } from "./types.ts";
 
 export const ASSET_PREFIX = "asset:";
+export const MAP_PREFIX = "map:";
 
 type Entries = Record<string, unknown>;
 
@@ -39,7 +40,7 @@ export function fileReferences(scene: Scene): FileReference[] {
   for (const [owner, key] of slots(scene)) {
     const source = owner[key];
     // No built-in name, choice or colour has a dot, a slash or a colon.
-    if (typeof source !== "string" || !/[./:]/.test(source) || source.startsWith("map:")) continue;
+    if (typeof source !== "string" || !/[./:]/.test(source) || source.startsWith(MAP_PREFIX)) continue;
     const asset = source.startsWith(ASSET_PREFIX) ? source.slice(ASSET_PREFIX.length) : undefined;
     references.push({ owner, key, source, asset });
   }

@@ -1,21 +1,14 @@
 // The wasm and the device, which all views on a page share. Nothing happens until the first is mounted.
-import { type ErrorCode, ShaderyardError } from "./error.ts";
-import init, { Gpu } from "./generated/core.js";
-import { findAdapter } from "./support.ts";
-import { fromTape, type Tape } from "./tape.ts";
+import type { ErrorReport, GpuError } from "./core-types.ts";
+import { ShaderyardError } from "./error.ts";
+import init, { Adapter, type Gpu, take_panic_message } from "./generated/core.js";
+import { NO_ADAPTER, whyUnsupported } from "./support.ts";
 import type { MountOptions } from "./types.ts";
 
 export interface Connection {
   gpu: Gpu;
-  device: GPUDevice;
-  format: GPUTextureFormat;
-}
-
-export interface Fault {
-  code: ErrorCode;
-  message: string;
-  path: string;
-  line: number;
+  /** Resolves if the device is lost. */
+  lost: Promise<void>;
 }
 
 /** What a view hears of the things that it shares. */
@@ -30,7 +23,13 @@ let loaded: Promise<unknown> | undefined;
 let connected: Promise<Connection> | undefined;
 let crash: ShaderyardError | undefined;
 
-export const toError = ({ code, message, path, line }: Fault) => new ShaderyardError(code, message, path, line);
+export const toError = ({ code, message, path, line }: ErrorReport): ShaderyardError =>
+  new ShaderyardError(code, message, path, line ?? undefined);
+
+const fromGpuError = (error: GpuError): ShaderyardError =>
+  error.type === "outOfMemory"
+    ? new ShaderyardError("limit", "The GPU is out of memory. Use a smaller canvas, or fewer and smaller images.")
+    : new ShaderyardError("internal", `The GPU refused a command: ${error.reason}`);
 
 /** Runs a call into the core, and turns what it throws into a `ShaderyardError`. */
 export function guarded<T>(call: () => T): T {
@@ -38,12 +37,30 @@ export function guarded<T>(call: () => T): T {
   try {
     return call();
   } catch (thrown) {
-    if (Array.isArray(thrown)) throw toError(fromTape(thrown as Tape));
+    if (thrown?.constructor === Object) throw toError(thrown as ErrorReport);
     // Anything else unwound through the core without letting it clean up, so it cannot be called again.
-    crash = new ShaderyardError("internal", `Shaderyard stopped on a fault of its own (${thrown}). Reload the page.`);
+    const cause = take_panic_message() ?? thrown;
+    crash = new ShaderyardError("internal", `Shaderyard stopped on a fault of its own (${cause}). Reload the page.`);
     for (const watcher of watchers) watcher.crashed(crash);
     throw crash;
   }
+}
+
+/** Runs `work`, and catches what the GPU makes of it, so that no other view hears of that. */
+export function withErrorScope<T>(gpu: Gpu, work: () => T): { result: T; error: Promise<ShaderyardError | null> } {
+  const scope = guarded(() => gpu.begin_error_scope());
+  try {
+    const result = work();
+    return { result, error: guarded(() => scope.end()).then((error) => error && fromGpuError(error)) };
+  } catch (thrown) {
+    cleanUp(() => scope.free());
+    throw thrown;
+  }
+}
+
+/** Frees something of the core's. After a crash that cannot be done, and the views have been told. */
+export function cleanUp(call: () => void): void {
+  if (!crash) call();
 }
 
 export function loadCore(wasm?: MountOptions["wasm"]): Promise<unknown> {
@@ -65,25 +82,38 @@ export function connect(wasm?: MountOptions["wasm"]): Promise<Connection> {
 }
 
 async function open(wasm: MountOptions["wasm"]): Promise<Connection> {
-  const adapter = await findAdapter();
-  if (typeof adapter === "string") throw new ShaderyardError("unsupported", adapter);
-  // The renderer keeps to WebGPU's default limits, so it asks for nothing.
-  const requested = adapter.requestDevice().catch(() => {
+  const reason = await whyUnsupported();
+  if (reason) throw new ShaderyardError("unsupported", reason);
+  await loadCore(wasm);
+  const adapter = await guarded(() => Adapter.request());
+  if (!adapter) throw new ShaderyardError("unsupported", NO_ADAPTER);
+  const gpu = await requestDevice(adapter).catch(() => {
     throw new ShaderyardError("unsupported", "The GPU refused a device. Restart the browser.");
   });
-  const [device] = await Promise.all([requested, loadCore(wasm)]);
-  const format = navigator.gpu.getPreferredCanvasFormat();
-  const gpu = guarded(() => new Gpu(device, format === "bgra8unorm", device.adapterInfo?.vendor === "nvidia"));
-  device.addEventListener("uncapturederror", ({ error }) => {
-    const fault =
-      error instanceof GPUOutOfMemoryError
-        ? new ShaderyardError("limit", "The GPU is out of memory. Use a smaller canvas, or fewer and smaller images.")
-        : new ShaderyardError("internal", `The GPU refused a command: ${error.message}`);
-    for (const watcher of watchers) watcher.gpuError(fault);
+  gpu.on_error((error) => {
+    // Not from inside the core's call, as a listener may call back in.
+    queueMicrotask(() => watchers.forEach((watcher) => watcher.gpuError(fromGpuError(error))));
   });
-  void device.lost.then(() => {
+  const lost = gpu.lost().then(() => {
     connected = undefined;
     for (const watcher of watchers) watcher.lost();
   });
-  return { gpu, device, format };
+  return { gpu, lost };
+}
+
+/**
+ * wgpu names every limit that it knows, and a browser refuses a name that it does not know. The renderer keeps to
+ * WebGPU's default limits, so the names are left out, for the length of this one synchronous call.
+ */
+function requestDevice(adapter: Adapter): Promise<Gpu> {
+  const { prototype } = GPUAdapter;
+  const original = prototype.requestDevice;
+  prototype.requestDevice = function (this: GPUAdapter) {
+    return original.call(this);
+  };
+  try {
+    return guarded(() => adapter.request_device(navigator.gpu.getPreferredCanvasFormat() === "bgra8unorm"));
+  } finally {
+    prototype.requestDevice = original;
+  }
 }

@@ -8,7 +8,7 @@ export interface Settings {
   /** The built-in names. */
   models: string[];
   images: string[];
-  /** What a surface effect's hooks can read and call: `shaders/core/hooks.wgsl`. */
+  /** What a surface effect's hooks can read and call: `shaders/api/hooks.wgsl`. */
   hooks: string;
 }
 

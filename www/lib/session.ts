@@ -1,11 +1,13 @@
 // One loaded scene: its core, and the fetches and compiles that the core is waiting for.
-import type { Decoded, Wanted } from "./assets/index.ts";
-import type { Trial } from "./compile.ts";
+import type { DecodedImage } from "./assets/bitmap.ts";
+import type { Decoded } from "./assets/index.ts";
+import { toCoreImage } from "./core-image.ts";
+import type { AssetKey, AssetKind, CoreEvent } from "./core-types.ts";
 import { ShaderyardError } from "./error.ts";
 import { Core } from "./generated/core.js";
 import type { LiveMap } from "./maps/live.ts";
-import { type Connection, type Fault, guarded, toError } from "./runtime.ts";
-import { fromTape, type Tape, toTape } from "./tape.ts";
+import { ASSET_PREFIX, MAP_PREFIX } from "./references.ts";
+import { cleanUp, type Connection, guarded, toError } from "./runtime.ts";
 import type { MountOptions, Scene } from "./types.ts";
 
 export interface SessionHost {
@@ -18,30 +20,39 @@ export interface SessionHost {
   invalidate(): void;
 }
 
-const ASSET = "asset:";
-const MAP = "image:map:";
+/** A model or an image that the core has asked for and still names. */
+interface AssetRequest extends AssetKey {
+  /** Aborted when the core releases it. */
+  controller: AbortController;
+  /** For a painted map. */
+  map?: Promise<LiveMap>;
+  /** The images that came with it, for exports. */
+  images?: DecodedImage[];
+}
+
+/** An event that is ready for listeners. */
+interface ViewEvent {
+  type: "view";
+  detail: [type: string, detail: unknown];
+}
+
+const idOf = ({ kind, source }: AssetKey): string => `${kind}:${source}`;
 
 export class Session {
   readonly #core: Core;
   readonly host: SessionHost;
   /** A link is a stranger's input: it keeps what it can, and fetches little. */
   readonly #fromLink: boolean;
-  /** All that the core has asked for and still names, by `model:SOURCE` or `image:SOURCE`. */
-  readonly #wanted = new Map<string, AbortController>();
-  /** The painted maps among them. */
-  readonly #maps = new Map<string, Promise<LiveMap>>();
-  /** The images that came with each, for exports. */
-  readonly images = new Map<string, Decoded["images"]>();
+  readonly #requests = new Map<string, AssetRequest>();
   readonly #tasks = new Set<Promise<void>>();
   /** Events wait here until the scene is shown. */
   #held: [string, unknown][] | null = [];
-  #queue: [string, unknown][] = [];
+  #queue: (CoreEvent | ViewEvent)[] = [];
   #failure?: ShaderyardError;
   #disposed = false;
 
-  constructor(scene: Scene, fromLink: boolean, time: number, host: SessionHost) {
-    const tape = toTape(scene);
-    this.#core = guarded(() => new Core(...tape, fromLink, time));
+  constructor(sceneJson: string, fromLink: boolean, time: number, host: SessionHost) {
+    this.#core = guarded(() => new Core(sceneJson, fromLink, time));
     this.#fromLink = fromLink;
     this.host = host;
     this.flush();
@@ -53,23 +64,42 @@ export class Session {
     return guarded(() => call(this.#core));
   }
 
-  ask<T>(...command: unknown[]): T {
-    const tape = toTape(command);
-    return fromTape(this.use((core) => core.call(...tape)));
+  /** A copy of one of the document's entries. */
+  setting<Key extends Exclude<keyof Scene, "objects">>(key: Key): Scene[Key] {
+    const json = this.use((core) => core.setting(String(key)));
+    return json && JSON.parse(json);
   }
 
   /** Acts on the core's events, after `first` if that is given. A listener may call back in; the order holds. */
   flush(first?: [string, unknown]): void {
-    if (first) this.#queue.push(first);
-    const tape = this.#disposed ? undefined : (this.use((core) => core.events()) as Tape | undefined);
-    if (tape) this.#queue = this.#queue.concat(fromTape<[string, unknown][]>(tape));
-    for (let event; !this.#disposed && (event = this.#queue.shift());) {
-      const [type, detail] = event;
-      if (type === "want") this.#want(detail as string);
-      else if (type === "release") this.#release(detail as string);
-      else if (type === "maps") this.#repaint();
-      else if (type === "compile") this.#track(this.#compile(detail as Trial));
-      else this.emit(type, type === "warning" || type === "error" ? toError(detail as Fault) : detail);
+    if (this.#disposed) return;
+    if (first) this.#queue.push({ type: "view", detail: first });
+    this.#queue = this.#queue.concat(this.use((core) => core.take_events()));
+    for (let event; !this.#disposed && (event = this.#queue.shift());) this.#handle(event);
+  }
+
+  #handle(event: CoreEvent | ViewEvent): void {
+    switch (event.type) {
+      case "want":
+        return this.#request(event.detail);
+      case "release":
+        this.#requests.get(idOf(event.detail))?.controller.abort();
+        return void this.#requests.delete(idOf(event.detail));
+      case "maps":
+        return this.#repaintAll();
+      case "compile":
+        return this.#track(this.#compile(event.detail.id, event.detail.revision));
+      case "warning":
+      case "error":
+        return this.emit(event.type, toError(event.detail));
+      case "change": {
+        const { patch, inverse, source } = event.detail;
+        return this.emit("change", { patch: JSON.parse(patch), inverse: JSON.parse(inverse), source });
+      }
+      case "view":
+        return this.emit(...event.detail);
+      default:
+        return this.emit(event.type, event.detail);
     }
   }
 
@@ -87,30 +117,32 @@ export class Session {
   }
 
   get missingAssets(): string[] {
-    const bases = Object.values(this.ask<Scene["maps"]>("setting", "maps") ?? {}).map(({ base }) => String(base));
-    const named = [...this.#wanted.keys()].map((key) => split(key)[1]);
-    const sources = [...named, ...bases].filter((source) => source.startsWith(ASSET));
-    return [...new Set(sources.map((source) => source.slice(ASSET.length)))].filter((n) => !this.host.assets.has(n));
+    const bases = Object.values(this.setting("maps") ?? {}).map(({ base }) => String(base));
+    const named = Array.from(this.#requests.values(), ({ source }) => source);
+    const sources = [...named, ...bases].filter((source) => source.startsWith(ASSET_PREFIX));
+    const names = new Set(sources.map((source) => source.slice(ASSET_PREFIX.length)));
+    return [...names].filter((name) => !this.host.assets.has(name));
+  }
+
+  /** The images that came with a model of the scene. */
+  imagesOf(model: string): DecodedImage[] {
+    return this.#requests.get(idOf({ kind: "model", source: model }))?.images ?? [];
   }
 
   /** Shows a new or replaced asset wherever the scene names it. */
   supply(name: string, decoded: Decoded): void {
-    for (const medium of ["model", "image"]) {
-      const key = `${medium}:${ASSET}${name}`;
-      if (this.#wanted.has(key)) this.#provide(key, decoded);
+    for (const kind of ["model", "image"] as const) {
+      const request = this.#requests.get(idOf({ kind, source: ASSET_PREFIX + name }));
+      if (request) this.#provide(request, decoded);
     }
-    this.#repaint();
+    this.#repaintAll();
   }
 
   dispose(): void {
     if (this.#disposed) return;
     this.#disposed = true;
-    for (const controller of this.#wanted.values()) controller.abort();
-    try {
-      guarded(() => this.#core.free());
-    } catch {
-      // After a crash the core cannot be freed, and the views have been told.
-    }
+    for (const { controller } of this.#requests.values()) controller.abort();
+    cleanUp(() => this.#core.free());
   }
 
   emit(type: string, detail: unknown): void {
@@ -130,86 +162,82 @@ export class Session {
     else this.emit(this.#held && error.code !== "shader" ? "warning" : "error", error);
   }
 
-  #want(key: string): void {
-    const controller = new AbortController();
-    this.#wanted.set(key, controller);
-    const { signal } = controller;
-    const [medium, source] = split(key);
-    if (key.startsWith(MAP)) {
-      const map = import("./maps/live.ts").then(({ LiveMap }) => new LiveMap(this, key.slice(MAP.length), signal));
-      this.#maps.set(key, map);
-      return this.#repaint([key]);
+  #request(key: AssetKey): void {
+    const { kind, source } = key;
+    const request: AssetRequest = { kind, source, controller: new AbortController() };
+    this.#requests.set(idOf(key), request);
+    const { signal } = request.controller;
+    if (kind === "image" && source.startsWith(MAP_PREFIX)) {
+      const name = source.slice(MAP_PREFIX.length);
+      request.map = import("./maps/live.ts").then(({ LiveMap }) => new LiveMap(this, name, signal));
+      return this.#repaint(request);
     }
-    if (!source.startsWith(ASSET)) return this.#track(this.#await(key, this.fetch(medium, source, signal)));
-    const name = source.slice(ASSET.length);
+    if (!source.startsWith(ASSET_PREFIX)) return this.#track(this.#await(request, this.fetch(kind, source, signal)));
+    const name = source.slice(ASSET_PREFIX.length);
     const decoded = this.host.assets.get(name);
-    const missing = `The ${medium} "${name}" is missing. Supply the file under that name, with addAsset.`;
+    const missing = `The ${kind} "${name}" is missing. Supply the file under that name, with addAsset.`;
     try {
-      if (decoded) this.#provide(key, decoded);
+      if (decoded) this.#provide(request, decoded);
       else this.emit("warning", new ShaderyardError("asset", missing));
     } catch (error) {
       this.fail(error as ShaderyardError);
     }
   }
 
-  #release(key: string): void {
-    this.#wanted.get(key)?.abort();
-    for (const table of [this.#wanted, this.#maps, this.images]) table.delete(key);
+  #repaint(request: AssetRequest): void {
+    const redrawn = request.map?.then((map) => map.redraw());
+    if (redrawn) this.#track(this.#await(request, redrawn));
   }
 
-  #repaint(keys: Iterable<string> = this.#maps.keys()): void {
-    const redraw = async (key: string) => (await this.#maps.get(key))?.redraw();
-    for (const key of keys) this.#track(this.#await(key, redraw(key)));
+  #repaintAll(): void {
+    for (const request of this.#requests.values()) this.#repaint(request);
   }
 
   /** Fetches and decodes a URL, as far as this scene is trusted. */
-  async fetch(medium: Wanted["medium"], source: string, signal?: AbortSignal): Promise<Decoded> {
+  async fetch(kind: AssetKind, source: string, signal?: AbortSignal): Promise<Decoded> {
     const { decode } = await import("./assets/index.ts");
     const { allowOrigin } = this.host;
     const emit = (type: string, detail: unknown) => this.emit(type, detail);
-    return decode(source, { medium, signal, emit, fromLink: this.#fromLink, allowOrigin });
+    return decode(source, { kind, signal, emit, fromLink: this.#fromLink, allowOrigin });
   }
 
   /** Provides what is coming, unless it has been released by then. */
-  async #await(key: string, coming: Promise<Decoded | undefined>): Promise<void> {
-    const { signal } = this.#wanted.get(key)!;
+  async #await(request: AssetRequest, coming: Promise<Decoded | undefined>): Promise<void> {
+    const { signal } = request.controller;
     try {
       const decoded = await coming;
-      if (decoded && !signal.aborted) this.#provide(key, decoded);
+      if (decoded && !signal.aborted) this.#provide(request, decoded);
     } catch (error) {
       if (!signal.aborted) throw error;
     }
   }
 
-  #provide(key: string, { images, model }: Decoded): void {
-    const [medium, source] = split(key);
-    if ((medium === "model") !== !!model) {
-      throw new ShaderyardError(
-        "asset",
-        `"${source}" is ${model ? "a model" : "an image"}. Name another ${medium} here.`,
-      );
+  #provide(request: AssetRequest, { images, model }: Decoded): void {
+    const { kind, source } = request;
+    if ((kind === "model") !== !!model) {
+      const found = model ? "a model" : "an image";
+      throw new ShaderyardError("asset", `"${source}" is ${found}. Name another ${kind} here.`);
     }
-    const tape = toTape(model?.description);
     this.use((core) => {
-      for (const image of images) core.add_image(...image);
-      core.provide(key, ...tape, model?.bytes ?? new Uint8Array());
+      if (model) core.provide_model(source, model.description, model.bytes, images.map(toCoreImage));
+      else core.provide_image(source, toCoreImage(images[0]));
     });
-    this.images.set(key, images);
+    request.images = images;
     this.host.invalidate();
     this.flush();
   }
 
-  async #compile(trial: Trial): Promise<void> {
-    const { compile } = await import("./compile.ts");
+  async #compile(id: string, revision: number): Promise<void> {
+    const { toShaderError } = await import("./shader-error.ts");
     // Typing outruns the compiler. A source that has been replaced is neither tried nor reported.
-    const isLatest = () => !this.#disposed && this.ask<boolean>("onTrial", trial.id, trial.ticket);
-    const attempt = () => this.host.withGpu((connection) => compile(connection, trial));
-    if (isLatest()) await attempt().catch((error: unknown) => isLatest() && Promise.reject(error));
-    if (this.#disposed) return;
-    this.ask("compiled", trial.id, trial.ticket);
+    const isLatest = () => !this.#disposed && this.use((core) => core.awaits_compile(revision));
+    const failure = await this.host.withGpu(async ({ gpu }) =>
+      isLatest() ? this.use((core) => core.try_compile(gpu, revision)) : null,
+    );
+    if (!isLatest()) return;
+    if (failure) throw toShaderError(id, failure);
+    this.use((core) => core.compiled(revision));
     this.host.invalidate();
     this.flush();
   }
 }
-
-const split = (key: string) => [key.slice(0, 5) as "model" | "image", key.slice(6)] as const;

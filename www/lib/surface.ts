@@ -1,25 +1,10 @@
-// The canvas: its size in CSS and real pixels, whether anyone can see it, and its WebGPU context.
-import { ShaderyardError } from "./error.ts";
-import type { Connection } from "./runtime.ts";
+// The canvas: its size in CSS and real pixels, and whether anyone can see it.
+import { MAX_TEXTURE_SIDE } from "./generated/limits.ts";
+import { RenderTarget } from "./render-target.ts";
 import type { Canvas } from "./types.ts";
-
-/** WebGPU's default limit on a texture's side. */
-export const MAX_SIDE = 8192;
 
 /** React's StrictMode mounts a canvas twice, and the first teardown must leave the second alone. */
 const claims = new WeakMap<Canvas, { count: number; restore(): void; touchIsOurs: boolean }>();
-
-export function configure(canvas: Canvas, { device, format }: Connection): GPUCanvasContext {
-  const context = canvas.getContext("webgpu") as GPUCanvasContext | null;
-  if (!context) throw new ShaderyardError("unsupported", "This canvas already has another context. Use a new canvas.");
-  context.configure({
-    device,
-    format,
-    viewFormats: [`${format}-srgb` as GPUTextureFormat],
-    alphaMode: "premultiplied",
-  });
-  return context;
-}
 
 /** For keyboards and screen readers, where the page has not set its own. */
 const ATTRIBUTES = {
@@ -49,18 +34,18 @@ function adopt(canvas: HTMLCanvasElement): () => void {
 
 export class Surface {
   readonly canvas: Canvas;
+  readonly target: RenderTarget;
   /** The canvas, where it is part of a page. */
   readonly element?: HTMLCanvasElement;
   pixelRatio?: number;
   #onScreen = true;
   #size: [number, number] = [0, 0];
-  #context?: GPUCanvasContext;
-  #configuredFor?: Connection;
   readonly #stop: AbortSignal;
   readonly #changed: () => void;
 
   constructor(canvas: Canvas, stop: AbortSignal, changed: () => void) {
     this.canvas = canvas;
+    this.target = new RenderTarget(canvas);
     this.#stop = stop;
     this.#changed = changed;
     const element = (this.element = "ownerDocument" in canvas ? canvas : undefined);
@@ -74,7 +59,7 @@ export class Surface {
     stop.addEventListener("abort", () => {
       if (--claim.count > 0) return;
       claims.delete(canvas);
-      this.#context?.unconfigure();
+      this.target.release();
       claim.restore();
       this.#touch("", claim);
     });
@@ -105,17 +90,8 @@ export class Surface {
   pixels(scale = 1): [number, number] {
     const { element, size } = this;
     const ratio = this.pixelRatio ?? (element ? devicePixelRatio : 1);
-    const fitting = Math.min(element ? ratio * scale : ratio, MAX_SIDE / Math.max(...size));
+    const fitting = Math.min(element ? ratio * scale : ratio, MAX_TEXTURE_SIDE / Math.max(...size));
     return size.map((side) => Math.max(1, Math.round(side * fitting))) as [number, number];
-  }
-
-  /** The texture for this frame. */
-  texture(connection: Connection, [width, height]: [number, number]): GPUTexture {
-    const { canvas } = this;
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    if (this.#configuredFor !== connection) this.#context = configure(canvas, connection);
-    this.#configuredFor = connection;
-    return this.#context!.getCurrentTexture();
   }
 
   /** Reads the layout now. The observer reports only at the next paint. */

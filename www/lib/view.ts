@@ -2,14 +2,16 @@
 import { AssetStore } from "./assets/store.ts";
 import { Engine } from "./engine.ts";
 import { ShaderyardError } from "./error.ts";
+import type { Core } from "./generated/core.js";
 import type { BuiltInEffects, Camera } from "./generated/effects.ts";
+import { toJson } from "./json.ts";
 import { listenToKeys } from "./keyboard.ts";
 import { Picker } from "./picker.ts";
-import { listenToPointer, Steering } from "./pointer.ts";
+import { listenToPointer } from "./pointer.ts";
 import { loadPreset } from "./presets/index.ts";
 import { type Connection, connect } from "./runtime.ts";
 import { Session } from "./session.ts";
-import { fromTape, toTape } from "./tape.ts";
+import { Steering } from "./steering.ts";
 import type * as T from "./types.ts";
 
 type Listener<Type> = Type extends keyof T.ViewEvents
@@ -21,14 +23,17 @@ export function mount(canvas: T.Canvas, options: T.MountOptions = {}): Promise<V
   return View.mount(canvas, options);
 }
 
-async function readSource({ scene, preset, link }: T.SceneSource, minimum = 0): Promise<T.Scene> {
+/** The core refuses NaN with a message. A value of another type could make its bindings throw. */
+const toNumber = (value: unknown): number => (typeof value === "number" ? value : NaN);
+
+/** The scene as JSON, taken at once, as the caller may go on to change it. */
+async function readSource({ scene, preset, link }: T.SceneSource, minimum = 0): Promise<string> {
   const given = [scene, preset, link].filter((source) => source !== undefined).length;
   if (given > 1 || given < minimum) {
     throw new ShaderyardError("invalid-scene", "Give one of scene, preset and link, as in { scene }.");
   }
-  if (link !== undefined) return (await import("./link.ts")).decodeLink(link);
-  // A copy, as the caller may change it before it is loaded.
-  return preset === undefined ? fromTape(toTape(scene ?? {}), 0) : loadPreset(preset);
+  if (link !== undefined) return toJson(await (await import("./link.ts")).decodeLink(link));
+  return toJson(preset === undefined ? (scene ?? {}) : await loadPreset(preset));
 }
 
 export class View extends EventTarget {
@@ -78,6 +83,11 @@ export class View extends EventTarget {
     return view.#session();
   }
 
+  /** For the brush: the matrix from CSS pixels to rays. @internal */
+  static pixelRaysOf(view: View): Float32Array {
+    return view.#use((core) => (core.resize(...view.#engine.surface.size), core.pixel_rays()));
+  }
+
   private constructor(canvas: T.Canvas, connection: Connection, options: T.MountOptions) {
     super();
     const stop = this.#life.signal;
@@ -87,7 +97,7 @@ export class View extends EventTarget {
       fail: (error) => this.#fail(error),
     });
     this.#picker = new Picker(this.#engine, this, stop);
-    this.#steering = new Steering(this, this.#engine, this.#picker);
+    this.#steering = new Steering(this.#engine, this.#picker);
     this.#allowOrigin = options.allowOrigin;
     this.#assets = new AssetStore({
       allowOrigin: options.allowOrigin,
@@ -127,34 +137,42 @@ export class View extends EventTarget {
 
   /** A copy of the document. */
   get scene(): T.Scene {
-    return this.#ask("scene");
+    return JSON.parse(this.#use((core) => core.document()));
   }
 
   get objectNames(): string[] {
-    return this.#ask("objectNames");
+    return JSON.parse(this.#use((core) => core.object_names()));
   }
 
   /** A copy of one object of the document. */
   object(name: string): T.SceneObject {
-    return this.#ask("object", name);
+    return JSON.parse(this.#use((core) => core.object(String(name))));
   }
 
   /** A copy of one of the document's other entries. */
   setting<Key extends Exclude<keyof T.Scene, "objects">>(key: Key): T.Scene[Key] {
-    return this.#ask<T.Scene[Key] | null>("setting", key) ?? undefined;
+    return this.#session().setting(key);
   }
 
   /** The live camera, also where the document has none. */
   get camera(): Required<Camera> {
-    return this.#ask("camera");
+    return JSON.parse(this.#use((core) => core.camera()));
+  }
+
+  /** The live camera, moved so that an object fills the view. Patch it into `camera` to go there. */
+  cameraFor(object: string): Required<Camera> {
+    this.#session();
+    this.#engine.measure();
+    return JSON.parse(this.#use((core) => core.camera_for(String(object))));
   }
 
   /** Applies a JSON merge patch, whole or not at all. */
   update(patch: T.ScenePatch): void {
     this.#engine.catchUp();
-    const inverse = this.#ask("update", patch, this.#watched);
+    const json = toJson(patch);
+    const inverse = this.#use((core) => core.update(json, this.#watched));
     this.#engine.retry();
-    const change = this.#watched && { patch: fromTape(toTape(patch), 0), inverse, source: "api" };
+    const change = inverse && { patch: JSON.parse(json), inverse: JSON.parse(inverse), source: "api" };
     this.#session().flush(change ? ["change", change] : undefined);
   }
 
@@ -164,7 +182,7 @@ export class View extends EventTarget {
     effect: Id,
     values: T.Patch<T.EffectValues<Id>> | null = {} as T.Patch<T.EffectValues<Id>>,
   ): void {
-    this.#ask("object", object);
+    this.#use((core) => core.check_object(String(object)));
     this.update({ objects: { [object]: { effects: { [effect]: values } } } } as T.ScenePatch);
   }
 
@@ -175,7 +193,7 @@ export class View extends EventTarget {
     await (this.#loading = this.#load(readSource({ ...source }, 1), source?.link !== undefined, options));
   }
 
-  async #load(read: Promise<T.Scene>, fromLink: boolean, options: T.LoadOptions): Promise<void> {
+  async #load(read: Promise<string>, fromLink: boolean, options: T.LoadOptions): Promise<void> {
     const engine = this.#engine;
     this.#currentLoad?.abort();
     const overtaken = (this.#currentLoad = new AbortController()).signal;
@@ -196,7 +214,7 @@ export class View extends EventTarget {
       next = this.#incoming = new Session(scene, fromLink, engine.session ? this.time : 0, {
         assets: (assets ?? this.#assets).decoded,
         allowOrigin: this.#allowOrigin,
-        withGpu: (work) => engine.surely(work),
+        withGpu: (work) => engine.retryOnDeviceLoss(work),
         emit: (type, detail) => this.#emit(type, detail),
         invalidate: () => engine.invalidate(),
       });
@@ -217,9 +235,9 @@ export class View extends EventTarget {
     }
     const [time, hovered, selected] = engine.session ? [this.time, this.hovered, this.selection.length] : [0];
     const behind = time - next.use((core) => core.time());
-    if (behind < 0) next.ask("seek", time);
+    if (behind < 0) next.use((core) => core.seek(time));
     else next.use((core) => core.advance(behind, 0, true));
-    next.ask("debug", this.#debug);
+    next.use((core) => core.set_debug_view(this.#debug));
     engine.show(next);
     if (hovered) this.#emit("hover", null);
     if (selected) this.#emit("select", []);
@@ -255,72 +273,79 @@ export class View extends EventTarget {
   }
 
   play(): void {
-    this.#setPaused(false);
+    this.#engine.setPaused(false);
   }
 
   pause(): void {
-    this.#setPaused(true);
+    this.#engine.setPaused(true);
   }
 
   /** Scene time, in seconds. */
   get time(): number {
     this.#engine.catchUp();
-    return this.#session().use((core) => core.time());
+    return this.#use((core) => core.time());
   }
 
   /** Sets the clock, sets each phase to rate × seconds, and clears trails, markers and offsets. */
   seek(seconds: number): void {
-    this.#order("seek", seconds);
+    this.#change((core) => core.seek(toNumber(seconds)));
   }
 
   /** Advances the clock and submits one frame. */
   step(seconds = 1 / 60): void {
     this.#session();
-    this.#engine.step(seconds);
+    this.#engine.step(toNumber(seconds));
   }
 
   /** What is at a point, in CSS pixels from the canvas's top left. */
   async pick(x: number, y: number): Promise<T.Hit | null> {
-    return this.#ask("hit", await this.#picker.read([x, y]));
+    const pixel = await this.#picker.read([toNumber(x), toNumber(y)]);
+    return this.#use((core) => core.hit(pixel));
   }
 
   /** Where a point, or the middle of an object or a part, is on the canvas, in CSS pixels. */
   project(target: T.Vec3 | { object: string; part?: string }): { x: number; y: number; visible: boolean } {
-    this.#session().use((core) => core.resize(...this.#engine.surface.size));
-    return this.#ask("project", target);
+    this.#use((core) => core.resize(...this.#engine.surface.size));
+    if (!(target instanceof Object && "object" in target)) {
+      const point = toJson(target);
+      return this.#use((core) => core.project_point(point));
+    }
+    const { object, part } = target;
+    return this.#use((core) => core.project_object(String(object), part == null ? undefined : String(part)));
   }
 
   /** An object's live transform, its bounds in the world, and its model's parts and clips. */
   inspect(object: string): T.Inspection {
-    const found = this.#ask<T.Inspection>("inspect", object);
-    return { ...found, parts: [...new Set(found.parts)] };
+    return this.#use((core) => core.inspect(String(object)));
   }
 
   /** Drives an object to a point over the ground; `null` stops it. */
   moveTo(object: string, point: T.Vec3 | null): void {
-    this.#order("moveTo", object, point);
+    const json = point == null ? undefined : toJson(point);
+    this.#change((core) => core.move_to(String(object), json));
   }
 
   /** The ground's height, or `null` where there is none. */
   heightAt(x: number, z: number): number | null {
-    return this.#ask("heightAt", x, z);
+    return this.#use((core) => core.height_at(toNumber(x), toNumber(z))) ?? null;
   }
 
   get hovered(): T.Hit | null {
-    return this.#ask("hovered");
+    return this.#use((core) => core.hovered());
   }
 
   get selection(): string[] {
-    return this.#ask("selection");
+    return this.#use((core) => core.selection());
   }
 
   select(names: readonly string[] | string | null): void {
-    this.#order("select", [names ?? []].flat());
+    this.#change((core) => core.select([names ?? []].flat().map(String)));
   }
 
   /** Plays an object's `marker` at a point. Selected objects with a `driveSpeed` drive there. */
   spawnMarker(object: string, point: T.Vec3): void {
-    this.#order("spawnMarker", object, point);
+    const json = toJson(point);
+    this.#change((core) => core.spawn_marker(String(object), json));
   }
 
   /** Shows what a surface is made of in place of its colour. It is not part of the document. */
@@ -329,23 +354,18 @@ export class View extends EventTarget {
   }
 
   set debug(view: T.DebugView | null) {
-    this.#order("debug", view);
+    this.#change((core) => core.set_debug_view(view == null ? null : String(view)));
     this.#debug = view ?? null;
   }
 
   /** A PNG of the present moment. */
   async snapshot(options: T.PictureOptions = {}): Promise<Blob> {
-    return this.#engine.surely(async (connection) => {
-      const picture = await this.#engine.capture(options, connection).convertToBlob();
-      // A lost device gives a blank picture and no error. Once it has answered, its loss is known.
-      await connection.device.queue.onSubmittedWorkDone();
-      return picture;
-    });
+    return this.#engine.capture(options, (canvas) => canvas.convertToBlob());
   }
 
   /** The present moment on a canvas, which the next capture or snapshot draws over. */
   async capture(options: T.PictureOptions = {}): Promise<OffscreenCanvas> {
-    return this.#engine.capture(options, await this.#engine.connected);
+    return this.#engine.capture(options, (canvas) => canvas);
   }
 
   /** As last drawn. */
@@ -384,24 +404,16 @@ export class View extends EventTarget {
     return this.#engine.session;
   }
 
-  #ask<Answer>(...command: unknown[]): Answer {
-    return this.#session().ask(...command);
+  #use<Result>(call: (core: Core) => Result): Result {
+    return this.#session().use(call);
   }
 
-  /** A command that changes the picture. */
-  #order(...command: unknown[]): void {
+  /** A call that changes the picture. */
+  #change(call: (core: Core) => void): void {
     this.#engine.catchUp();
-    this.#ask(...command);
+    this.#use(call);
     this.#engine.invalidate();
     this.#session().flush();
-  }
-
-  #setPaused(paused: boolean): void {
-    if (paused === this.paused) return;
-    this.#engine.catchUp();
-    this.#engine.paused = paused;
-    this.#engine.invalidate();
-    this.#emit(paused ? "pause" : "play", null);
   }
 
   #emit(type: string, detail: unknown): void {

@@ -1,10 +1,7 @@
 // The document as it is shared: with the camera where it is now, and as a file that opens again.
-import type { Scene } from "shaderyard";
+import { MAX_SCENE_BYTES, type Scene } from "shaderyard";
 import { type Json, recordAt } from "../state/json.ts";
 import { liveView } from "../state/store.ts";
-
-/** The largest scene file that opens. */
-const MAX_SCENE_BYTES = 32 * 2 ** 20;
 
 const rounded = (value: unknown): string =>
   JSON.stringify(value, (_, each: unknown) => (typeof each === "number" ? Number(each.toPrecision(5)) : each));

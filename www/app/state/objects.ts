@@ -83,14 +83,7 @@ export function addEffect(id: string, { kind, needsMap }: Schema): void {
 
 /** Moves the camera so that the object fills the picture. */
 export function frameObject(name = currentName.value, group?: unknown): void {
-  const live = liveView();
   if (name === null) return;
-  const { min: low, max: high } = live.inspect(name).bounds;
-  const radius = Math.max(Math.hypot(high[0] - low[0], high[1] - low[1], high[2] - low[2]) / 2, 0.01);
-  const { yaw, pitch, fov } = live.camera;
-  const narrowness = Math.min(1, live.canvas.width / live.canvas.height);
-  const halfAngle = Math.atan(Math.tan((fov * Math.PI) / 360) * narrowness);
-  const target = low.map((value, axis) => tidy((value + high[axis]!) / 2));
-  const distance = tidy((radius / Math.sin(halfAngle)) * 1.1);
-  patch({ camera: { target, distance, yaw: tidy(yaw), pitch: tidy(pitch) } }, group);
+  const { target, distance, yaw, pitch } = liveView().cameraFor(name);
+  patch({ camera: { target, distance, yaw, pitch } }, group);
 }

@@ -1,13 +1,12 @@
 // Images to pixels, with their bytes untouched: a team mask lives under zero alpha, and data maps are not colours.
 // This runs on the page and in the import worker.
+import { MAX_TEXTURE_SIDE } from "../generated/limits.ts";
 
 export interface DecodedImage {
   pixels: ImageBitmap | ImageData;
   alphaVaries: boolean;
 }
 
-/** WebGPU's default limit. */
-const MAX_TEXTURE_SIDE = 8192;
 const UNTOUCHED = { premultiplyAlpha: "none", colorSpaceConversion: "none" } as const;
 
 export const DAMAGED = "The file is damaged or cut off. Download or export it again.";
@@ -54,13 +53,4 @@ async function withAlpha(bitmap: ImageBitmap): Promise<Uint8ClampedArray<ArrayBu
   } finally {
     frame.close();
   }
-}
-
-/** Gives what fills a texture of the image's size. The core calls it whenever it makes one. */
-export function uploader({ pixels }: DecodedImage): (queue: GPUQueue, texture: GPUTexture) => void {
-  const size = [pixels.width, pixels.height];
-  return (queue, texture) =>
-    "data" in pixels
-      ? queue.writeTexture({ texture }, pixels.data, { bytesPerRow: pixels.width * 4 }, size)
-      : queue.copyExternalImageToTexture({ source: pixels }, { texture }, size);
 }

@@ -1,7 +1,8 @@
 // Files and URLs to what the core takes. Loaded on first use: built-in models and images need none of it.
+import type { AssetKind } from "../core-types.ts";
 import { ShaderyardError } from "../error.ts";
 import type { AssetOptions, AssetSource, ModelInfo } from "../types.ts";
-import { type DecodedImage, toPixels, uploader } from "./bitmap.ts";
+import { type DecodedImage, toPixels } from "./bitmap.ts";
 import { fetchFile, type FetchOptions } from "./fetch.ts";
 import { IMAGE_FORMATS, identify, MODEL_FORMATS, wrongFormat } from "./identify.ts";
 import { damaged, inspectImage } from "./image.ts";
@@ -9,13 +10,13 @@ import { Progress } from "./progress.ts";
 
 /** An image, or a model with its images. */
 export interface Decoded {
-  images: ReturnType<typeof forCore>[];
-  model?: { description: unknown; bytes: Uint8Array; info: ModelInfo };
+  images: DecodedImage[];
+  model?: { description: Uint8Array; bytes: Uint8Array; info: ModelInfo };
 }
 
-export interface Wanted extends AssetOptions, FetchOptions {
+export interface DecodeOptions extends AssetOptions, FetchOptions {
   /** What the slot takes; either, for `addAsset`. */
-  medium?: "model" | "image";
+  kind?: AssetKind;
   /** For messages and progress. A URL is its own name. */
   name?: string;
   emit(type: "progress" | "warning", detail: unknown): void;
@@ -26,35 +27,32 @@ const importer = () =>
     throw new ShaderyardError("asset", `The importer did not load (${error.message}). Check that it is served.`);
   });
 
-const forCore = (image: DecodedImage) =>
-  [uploader(image), image.pixels.width, image.pixels.height, image.alphaVaries] as const;
-
-export async function decode(source: AssetSource, wanted: Wanted): Promise<Decoded> {
+export async function decode(source: AssetSource, options: DecodeOptions): Promise<Decoded> {
   // Where one of a model's files fails, the work on the others stops.
   const over = new AbortController();
-  const signal = AbortSignal.any([over.signal, wanted.signal ?? over.signal]);
+  const signal = AbortSignal.any([over.signal, options.signal ?? over.signal]);
   try {
     signal.throwIfAborted();
     // Some steps cannot be interrupted, such as a question to the visitor. The caller does not wait for those.
     const aborted = new Promise<never>((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
-    return await Promise.race([read(source, { ...wanted, signal }), aborted]);
+    return await Promise.race([read(source, { ...options, signal }), aborted]);
   } catch (error) {
     signal.throwIfAborted();
     if (!(error instanceof DOMException)) throw error;
     // A dropped file is read only now, and may have been moved or saved over since.
-    throw new ShaderyardError("asset", `"${wanted.name}" could not be read (${error.name}). Add the file again.`);
+    throw new ShaderyardError("asset", `"${options.name}" could not be read (${error.name}). Add the file again.`);
   } finally {
     over.abort();
   }
 }
 
-async function read(source: AssetSource, wanted: Wanted & { signal: AbortSignal }): Promise<Decoded> {
-  const { medium, signal, emit } = wanted;
+async function read(source: AssetSource, options: DecodeOptions & { signal: AbortSignal }): Promise<Decoded> {
+  const { kind, signal, emit } = options;
   const address = typeof source === "string" || source instanceof URL ? String(source) : undefined;
-  const name = wanted.name ?? (address?.startsWith("data:") ? "The embedded file" : address!);
+  const name = options.name ?? (address?.startsWith("data:") ? "The embedded file" : address!);
   const progress = new Progress((loaded, total) => signal.aborted || emit("progress", { name, loaded, total }));
-  const download = (url: string) => fetchFile(url, wanted, progress.download());
-  if (medium === "model" || /\.(glb|gltf|obj)(\?|$)/i.test(address ?? "")) {
+  const download = (url: string) => fetchFile(url, options, progress.download());
+  if (kind === "model" || /\.(glb|gltf|obj)(\?|$)/i.test(address ?? "")) {
     // It starts up while the model downloads. A failure shows when it is used.
     importer()
       .then(({ prepare }) => prepare())
@@ -67,18 +65,18 @@ async function read(source: AssetSource, wanted: Wanted & { signal: AbortSignal 
   if (files.size === 1) {
     const [[path, file]] = files;
     const format = await identify(file, path);
-    if (IMAGE_FORMATS.includes(format) && medium !== "model") {
+    if (IMAGE_FORMATS.includes(format) && kind !== "model") {
       const image = await inspectImage(file, path);
       const decoding =
         format === "KTX2"
           ? (await importer()).decodeInWorker(image, signal)
           : toPixels(file).catch(() => Promise.reject(damaged(path)));
-      const images = [forCore(await decoding)];
+      const images = [await decoding];
       progress.work(1);
-      wanted.onFile?.(path, file);
+      options.onFile?.(path, file);
       return { images };
     }
-    if (!MODEL_FORMATS.includes(format) || medium === "image") throw wrongFormat(path, format, medium ?? "file");
+    if (!MODEL_FORMATS.includes(format) || kind === "image") throw wrongFormat(path, format, kind ?? "file");
   }
 
   const { images, warnings, used, ...model } = await (
@@ -93,9 +91,9 @@ async function read(source: AssetSource, wanted: Wanted & { signal: AbortSignal 
   });
   progress.work(1);
   signal.throwIfAborted();
-  for (const [path, file] of used) wanted.onFile?.(path, file);
+  for (const [path, file] of used) options.onFile?.(path, file);
   for (const warning of warnings) emit("warning", new ShaderyardError("asset", warning));
-  return { model, images: images.map(forCore) };
+  return { model, images };
 }
 
 function byPath(source: AssetSource, name: string): Map<string, Blob> {

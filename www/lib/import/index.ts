@@ -4,6 +4,7 @@ import { fileName } from "../assets/fetch.ts";
 import { identify, MODEL_FORMATS, wrongFormat } from "../assets/identify.ts";
 import { type ImageFile, inspectImage } from "../assets/image.ts";
 import { ShaderyardError } from "../error.ts";
+import { MAX_GPU_BYTES } from "../generated/limits.ts";
 import { archivedName, Folder } from "./folder.ts";
 import { type BakedModel, MAX_MODEL_BYTES, TOO_LARGE } from "./jobs.ts";
 import { SideFiles } from "./sides.ts";
@@ -29,7 +30,7 @@ export type ImportedModel = Omit<BakedModel, "images"> & {
 /** Download sites put an archive of the model inside an archive of extras. */
 const MAX_ARCHIVE_DEPTH = 2;
 /** A scene's 2 GB of GPU memory, at four bytes a pixel and a third more for the mip levels. */
-const MAX_PIXELS = (2 ** 31 / 4) * 0.75;
+const MAX_PIXELS = (MAX_GPU_BYTES / 4) * 0.75;
 /** The share of the work that is done when only the images are left. */
 const BAKED = 0.8;
 
@@ -70,7 +71,7 @@ export async function importModel(source: ModelSource): Promise<ImportedModel> {
   while ("needs" in (baked = await bake())) await sides.supply(baked.needs);
 
   const inspected = baked.images.map((image) =>
-    "uri" in image ? sides.image(image.uri) : inspectImage(image.blob, `${name}: ${image.name}`),
+    "uri" in image ? sides.image(image.uri) : inspectImage(new Blob([image.bytes]), `${name}: ${image.name}`),
   );
   const files = await Promise.all(inspected);
   const sizes = files.map(({ width, height }) => textureSize(width, height));

@@ -10,9 +10,9 @@ export interface Need {
 }
 
 export interface BakedModel {
-  description: unknown;
+  description: Uint8Array;
   bytes: Uint8Array;
-  images: ({ uri: string } | { name: string; blob: Blob })[];
+  images: ({ uri: string } | { name: string; bytes: Uint8Array<ArrayBuffer> })[];
   info: ModelInfo;
   warnings: string[];
 }

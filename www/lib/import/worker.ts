@@ -3,10 +3,15 @@ import { unzipSync } from "fflate";
 import { DAMAGED, toPixels } from "../assets/bitmap.ts";
 import { Importer, initSync as startImporter } from "../generated/import.js";
 import { initSync as startTranscoder, transcode } from "../generated/texture.js";
-import { type Jobs, MAX_MODEL_BYTES, type Refusal, type Reply, TOO_LARGE } from "./jobs.ts";
+import { type BakedModel, type Jobs, MAX_MODEL_BYTES, type Refusal, type Reply, TOO_LARGE } from "./jobs.ts";
 
 const read = async (blob: Blob): Promise<Uint8Array<ArrayBuffer>> => new Uint8Array(await blob.arrayBuffer());
 const reply = (message: Reply<object>, transfer: Transferable[] = []): void => postMessage(message, { transfer });
+
+const buffersOf = ({ bytes, images }: BakedModel): ArrayBuffer[] =>
+  [bytes, ...images.flatMap((image) => ("bytes" in image ? [image.bytes] : []))].map(
+    ({ buffer }) => buffer as ArrayBuffer,
+  );
 
 const handlers: { [Kind in keyof Jobs]: (input: Jobs[Kind]["input"]) => Promise<Jobs[Kind]["output"] | Refusal> } = {
   async model({ wasm, file, obj, sideFiles }) {
@@ -14,13 +19,11 @@ const handlers: { [Kind in keyof Jobs]: (input: Jobs[Kind]["input"]) => Promise<
     const importer = new Importer(await read(file), obj);
     for (const [uri, blob] of sideFiles) importer.supply(uri, blob && (await read(blob)));
     let told = 0;
-    const [text, bytes, ...embedded] = importer.run((progress: number) => {
+    const outcome = importer.run((progress: number) => {
       if (progress >= told + 0.02) reply({ progress: (told = progress) });
     });
     importer.free();
-    const outcome = JSON.parse(text);
-    for (const image of outcome.images ?? []) if (!image.uri) image.blob = new Blob([embedded.shift()]);
-    return { ...outcome, bytes };
+    return outcome;
   },
 
   async image({ file, width, transcoder }) {
@@ -47,7 +50,7 @@ onmessage = async ({ data: { kind, input } }: MessageEvent<{ kind: keyof Jobs; i
     if ("code" in output) reply({ code: output.code, message: output.message });
     else if ("pixels" in output)
       reply({ output }, ["data" in output.pixels ? output.pixels.data.buffer : output.pixels]);
-    else reply({ output }, "info" in output ? [output.bytes.buffer as ArrayBuffer] : []);
+    else reply({ output }, "info" in output ? buffersOf(output) : []);
   } catch (error) {
     reply({ code: "asset", message: `${DAMAGED} (${(error as Error).message})` });
   }

@@ -1,8 +1,9 @@
-// Makes strokes and obstacles from what is on stage. Putting them into the document is the caller's part.
+// Makes strokes and obstacles from what is in the scene. Putting them into the document is the caller's part.
 import { ShaderyardError } from "../error.ts";
 import type { Vec2, Vec3 } from "../types.ts";
 import { View } from "../view.ts";
-import { loadMeshReader, mainTexture } from "./meshes.ts";
+import { mainTexture, primitivesOf, surfaceOf } from "./meshes.ts";
+import { loadPaint } from "./module.ts";
 
 export interface BrushTarget {
   /** Node or material names; all by default. */
@@ -44,12 +45,13 @@ export interface Obstacles {
 const TOOLS = ["lower", "raise", "erase"];
 
 export async function createBrush(view: View, object: string, target: BrushTarget = {}): Promise<Brush> {
-  const { paint, piecesOf, surfaceOf } = await loadMeshReader();
-  const all = piecesOf(View.sessionOf(view), object, target.parts);
-  const pieces = target.oneTexture ? mainTexture(all) : all;
-  const own = new Set(pieces.flatMap(({ names }) => names));
+  const paint = await loadPaint();
+  const session = View.sessionOf(view);
+  const all = primitivesOf(session, object, target.parts);
+  const primitives = target.oneTexture ? mainTexture(all) : all;
+  const own = new Set(primitives.flatMap(({ names }) => names));
   const others = all.flatMap(({ names }) => names.findLast((name) => !own.has(name)) ?? []);
-  const brush = new paint.Brush(surfaceOf(pieces));
+  const brush = new paint.Brush(surfaceOf(paint, session, object, primitives));
   const uvLayers = brush.uv_layers();
   let isLive = true;
   const dispose = (): void => {
@@ -60,18 +62,15 @@ export async function createBrush(view: View, object: string, target: BrushTarge
     dispose();
     throw new ShaderyardError("asset", `"${object}" shows no surface with UVs. Make it visible, or unwrap its model.`);
   }
-  const look = (): void => {
+  const followCamera = (): void => {
     if (!isLive) throw new ShaderyardError("disposed", "This brush has been disposed of. Create a new one.");
-    const { target, yaw, pitch, distance, fov } = view.camera;
-    // The camera's target is at the middle of the canvas.
-    const middle = view.project(target);
-    brush.look(Float32Array.of(...target, yaw, pitch, distance, fov, middle.x * 2, middle.y * 2));
+    brush.set_camera(View.pixelRaysOf(view));
   };
   return {
     uvLayers,
     otherParts: [...new Set(others)],
     ring(x, y, size) {
-      look();
+      followCamera();
       const points = brush.ring(x, y, size / 2);
       return Array.from({ length: points.length / 3 }, (_, index) => {
         const place = view.project([points[index * 3], points[index * 3 + 1], points[index * 3 + 2]]);
@@ -83,12 +82,12 @@ export async function createBrush(view: View, object: string, target: BrushTarge
         const message = `A stroke needs a tool (${TOOLS.join(", ")}), a size above 0 and a strength from 0 to 1.`;
         throw new ShaderyardError("invalid-scene", message);
       }
-      look();
+      followCamera();
       brush.begin(x, y, TOOLS.indexOf(tool), size / 2, strength);
       return brush.stroke();
     },
     extend(x, y) {
-      look();
+      followCamera();
       brush.extend(x, y);
       return brush.stroke();
     },
@@ -101,27 +100,29 @@ export async function findObstacles(
   water: string,
   { direction, parts }: { direction?: Vec3; parts?: readonly string[] } = {},
 ): Promise<Obstacles> {
-  const [{ paint, piecesOf, surfaceOf }] = await Promise.all([loadMeshReader(), view.ready()]);
+  const [paint] = await Promise.all([loadPaint(), view.ready()]);
   const session = View.sessionOf(view);
-  const survey = paint.Survey.of(surfaceOf(piecesOf(session, water, parts)));
-  if (!survey) {
+  const surface = (name: string, only?: readonly string[]) =>
+    surfaceOf(paint, session, name, primitivesOf(session, name, only));
+  const finder = paint.ObstacleFinder.of(surface(water, parts));
+  if (!finder) {
     const message = "Flow around obstacles needs flat water with even UVs in 0..1, such as a plane. Comb this by hand.";
     throw new ShaderyardError("invalid-scene", message, `objects.${water}`);
   }
   try {
     const round = (value: number): number => Math.round(value * 1000) / 1000 + 0;
-    const [u, v] = direction ? survey.direction(...direction) : [];
+    const [u, v] = direction ? finder.direction(...direction) : [];
     if (direction && !u && !v)
       throw new ShaderyardError("invalid-scene", "Give a direction that runs along the water.");
     const { min, max } = view.inspect(water).bounds;
     const objects = view.objectNames.filter((name) => {
       const { bounds } = view.inspect(name);
       const isNear = min.every((low, axis) => bounds.max[axis] >= low && bounds.min[axis] <= max[axis] + 0.1);
-      return name !== water && isNear && survey.add(surfaceOf(piecesOf(session, name)));
+      return name !== water && isNear && finder.add(surface(name));
     });
-    const map = { obstacles: survey.outlines(), aspect: Math.max(round(survey.aspect()), 0.001) };
+    const map = { obstacles: finder.outlines(), aspect: Math.max(round(finder.aspect()), 0.001) };
     return { map: direction ? { ...map, base: [round(u), round(v)] } : map, objects };
   } finally {
-    survey.free();
+    finder.free();
   }
 }

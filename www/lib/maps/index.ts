@@ -20,5 +20,5 @@ export const exportTeamMap: typeof Exports.exportTeamMap = async (...args) =>
   (await import("./export.ts")).exportTeamMap(...args);
 
 /** An effect's WGSL with these values as its defaults. */
-export const tunedSource: typeof Exports.tunedSource = async (...args) =>
-  (await import("./export.ts")).tunedSource(...args);
+export const tunedSource = async (source: string, values: object): Promise<string> =>
+  (await import("../describe.ts")).tunedSource(source, values);
