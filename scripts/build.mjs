@@ -1,5 +1,5 @@
 // node scripts/build.mjs [--quick] [--no-wasm] [TARGET...]
-//   TARGET     core, import, paint, texture, lib or site; all of them by default
+//   TARGET     core, import, paint, png, texture, lib or site; all of them by default
 //   --quick    for development: no link-time optimisation, wasm-opt, minifying or type declarations
 //   --no-wasm  keep what is in www/lib/generated
 import { parseArgs } from "node:util";

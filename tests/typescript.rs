@@ -43,6 +43,8 @@ fn the_packages_types_match_the_cores() {
         effect::ParamType,
         assets::Bounds,
         assets::ModelInfo,
+        assets::PartInfo,
+        assets::PartKind,
         world::Inspection,
         world::Projection,
         world::PrimitiveInfo,

@@ -9,7 +9,7 @@ import { output, root, run, say } from "./shell.mjs";
 const generated = join(root, "www/lib/generated");
 
 /** The Cargo features of src/web. Each becomes one wasm file: the core, and the modules that it loads on first use. */
-export const wasmTargets = ["core", "import", "paint", "texture"];
+export const wasmTargets = ["core", "import", "paint", "png", "texture"];
 
 /** wasm-pack runs wasm-opt even when nothing has changed, so a build is skipped when this has not. */
 function digestOfInputs(profile) {

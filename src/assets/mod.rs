@@ -17,6 +17,8 @@ mod model_asset;
 pub mod packed;
 #[cfg(feature = "paint")]
 pub mod paint;
+#[cfg(feature = "png")]
+pub mod png;
 mod subdivide;
 
 pub use bounds::Bounds;
@@ -25,6 +27,6 @@ pub use height_bvh::HeightBvh;
 pub use image::{BUILT_IN_IMAGES, BuiltInImage, IMAGES_SOURCE, Image, Pixels};
 pub use material::{ImageRef, Material, Sampling, Wrap};
 pub use mesh::{Mesh, Rig, Vertex, each_index};
-pub use model::{Clip, Model, ModelInfo, Poses, Primitive};
+pub use model::{Clip, Model, ModelInfo, PartInfo, PartKind, Poses, Primitive};
 #[cfg(feature = "core")]
 pub use model_asset::ModelAsset;

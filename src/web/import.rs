@@ -27,7 +27,8 @@ enum Outcome<'a> {
 #[serde(untagged)]
 enum ImageSource<'a> {
     SideFile { uri: &'a str },
-    Embedded { name: &'a str, bytes: Bytes },
+    Embedded { uri: &'a str, name: &'a str, bytes: Bytes },
+    MetallicRoughness { metallic: Option<&'a str>, roughness: Option<&'a str> },
 }
 
 #[derive(Serialize)]
@@ -63,7 +64,10 @@ fn model_outcome(Imported { model, images, bounds, warnings }: &Imported) -> Out
     let packed = packed::pack(model);
     let images = images.iter().map(|image| match image {
         Image::SideFile(uri) => ImageSource::SideFile { uri },
-        Image::Embedded { name, bytes } => ImageSource::Embedded { name, bytes: join(&[bytes]) },
+        Image::Embedded { uri, name, bytes } => ImageSource::Embedded { uri, name, bytes: join(&[bytes]) },
+        Image::MetallicRoughness { metallic, roughness } => {
+            ImageSource::MetallicRoughness { metallic: metallic.as_deref(), roughness: roughness.as_deref() }
+        }
     });
     let (description, bytes) = (join(&[&packed.description]), join(&packed.arrays));
     Outcome::Model { description, bytes, images: images.collect(), info: model.info(*bounds), warnings }

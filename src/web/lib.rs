@@ -8,6 +8,8 @@ mod import;
 #[cfg(feature = "paint")]
 mod paint;
 mod panic;
+#[cfg(feature = "png")]
+mod png;
 #[cfg(feature = "texture")]
 mod texture;
 #[cfg(any(feature = "core", feature = "import"))]

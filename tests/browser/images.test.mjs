@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { encode } from "fast-png";
 import { PNG } from "pngjs";
 import { addAsset, CORNERS, cornersOf, flatScene, KTX2, png, quarters, said } from "./assets.mjs";
 import { NEEDS_CORPUS, corpus } from "./corpus.mjs";
@@ -47,6 +48,45 @@ test("colour under zero alpha survives, at any size and depth", async (t) => {
     );
     assert.deepEqual(cornersOf(await pixels(page, turned)), CORNERS, kind);
   }
+});
+
+/** As WebKit does, whatever it is asked. */
+function premultiplyLikeSafari() {
+  const create = createImageBitmap;
+  window.createImageBitmap = (source, options) => create(source, { ...options, premultiplyAlpha: "premultiply" });
+}
+
+test("a PNG's alpha does not depend on the browser, and a large one is decoded in a worker if there is one", async (t) => {
+  const palette = [
+    [255, 255, 0, 0],
+    [255, 0, 0, 255],
+    [0, 255, 0, 255],
+    [0, 0, 255, 255],
+  ];
+  const quarter = (x, y, half) => (1 + (x >= half) + 2 * (y >= half)) % 4;
+  const data = Uint8Array.from({ length: 64 }, (_, at) => quarter(at % 8, at >> 3, 4));
+  const large = png(600, 600, (x, y) => palette[quarter(x, y, 300)]);
+  const page = await browser.open(t, { init: premultiplyLikeSafari });
+  await mountView(page, { scene, width: 32, height: 32 });
+  const show = async (file) => {
+    await addAsset(
+      page,
+      "it",
+      png(1, 1, () => [9, 9, 9, 255]),
+    );
+    assert.equal(await addAsset(page, "it", file), undefined);
+    assert.deepEqual(cornersOf(await pixels(page)), CORNERS);
+  };
+  let workers = 0;
+  page.on("worker", () => workers++);
+  await show(quarters());
+  await show(encode({ width: 8, height: 8, channels: 1, data, palette, text: { Comment: "long ".repeat(2000) } }));
+  await page.evaluate(() => void Object.assign(window, { RealWorker: Worker, Worker: undefined }));
+  await show(large);
+  assert.equal(workers, 0);
+  await page.evaluate(() => void (window.Worker = window.RealWorker));
+  await show(large);
+  assert.equal(workers, 1);
 });
 
 test("a team mask counts however small it is, also in a model's own map", async (t) => {

@@ -5,13 +5,14 @@ import { dirname, join, relative } from "node:path";
 import { test } from "node:test";
 import { zipSync } from "fflate";
 import { difference, mountView, pixels, root, serve, useBrowser } from "./harness.mjs";
-import { addAsset, CORNERS, cornersOf, flatScene, KTX2, quarters, said } from "./assets.mjs";
+import { addAsset, CORNERS, cornersOf, flatScene, KTX2, png, quarters, said } from "./assets.mjs";
 import { NEEDS_CORPUS, corpus } from "./corpus.mjs";
 import { ball, square } from "./models.mjs";
 
 const browser = useBrowser();
 const scene = flatScene({ model: "asset:it" });
 const text = (value) => Buffer.from(value);
+const fault = (name) => readFileSync(join(root, "tests/fixtures/faults", name));
 const OBJ =
   "mtllib look.mtl\no Sheet\nv -.5 -.5 0\nv .5 -.5 0\nv .5 .5 0\nv -.5 .5 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nusemtl Paint\nf 1/1 2/2 3/3 4/4";
 
@@ -55,9 +56,10 @@ test("a textured model arrives whole, however it is packed", async (t) => {
   for (const [packing, source] of Object.entries(sources)) {
     await addAsset(page, "it", ball(16).glb());
     const bounds = { min: [-0.5, -0.5, 0], max: [0.5, 0.5, 0] };
+    const partTree = [{ name: "Sheet", kind: "mesh", depth: 0 }];
     assert.deepEqual(
       await addAsset(page, "it", source),
-      { triangles: 2, bounds, parts: ["Sheet"], animations: [] },
+      { triangles: 2, bounds, parts: ["Sheet"], animations: [], partTree, origin: [0, 0, 0], missingFiles: [] },
       packing,
     );
     assert.deepEqual(cornersOf(await pixels(page)), CORNERS, packing);
@@ -111,14 +113,6 @@ test("bad input names the file, the cause and the remedy, and the scene stays as
       /tank\.fbx.*FBX/,
     ],
     [{ "skin.tga": tga }, /skin\.tga.*TGA.*Export it as PNG/],
-    [
-      { "tank.glb": changed((_, gltf) => gltf.picture({ uri: "skin.tga" })), "skin.tga": tga },
-      /tank\.glb.*skin\.tga.*TGA/,
-    ],
-    [
-      { "tank.glb": changed((_, gltf) => gltf.picture({ bufferView: gltf.view(quarters().subarray(0, 50)) })) },
-      /tank\.glb.*image 0.*cut off/,
-    ],
     [{ "tank.glb": changed((json) => (json.extensionsRequired = ["ACME_voxels"])) }, /tank\.glb.*ACME_voxels.*Export/],
     [{ "tank.glb": changed((json) => (json.accessors[0].count = 3)) }, /tank\.glb.*out of range.*Export/],
     [{ "tank.glb": changed((json) => (json.nodes[0].children = [0])) }, /tank\.glb.*cycle.*Export/],
@@ -160,6 +154,72 @@ test("what cannot be shown warns, and the rest loads", async (t) => {
     await said(page, "warning"),
     /dots\.glb.*ACME_sparkle.*\n.*dots\.glb.*points and lines.*\n.*sheet\.obj.*look\.mtl/,
   );
+});
+
+test("a map that is missing or unreadable is left out, with a warning that says why", async (t) => {
+  const beside = (uri) => square().picture({ uri }).glb();
+  const embedded = (bytes) => {
+    const gltf = square();
+    return gltf.picture({ bufferView: gltf.view(bytes) }).glb();
+  };
+  const tga = Buffer.from([0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 24, 0, 9, 9, 9]);
+  // Its header and its end are sound, so that only decoding it finds the fault.
+  const garbled = quarters().fill(7, 45, 60);
+  const obj = { "tank.obj": text(OBJ), "look.mtl": text("newmtl Paint\nmap_Kd skin.png") };
+  const cases = [
+    [{ "tank.glb": beside("skin.png") }, /"skin\.png" is missing/, ["skin.png"]],
+    [{ "tank.glb": beside("skin.tga"), "skin.tga": tga }, /skin\.tga.*TGA/, ["skin.tga"]],
+    [{ "tank.glb": beside("skin.png"), "skin.png": garbled }, /skin\.png.*damaged/, ["skin.png"]],
+    ["/tank.glb", /skin\.png.*404/, ["skin.png"]],
+    [{ "tank.glb": embedded(quarters().subarray(0, 50)) }, /image 0.*cut off/, []],
+    [{ "tank.glb": embedded(garbled) }, /image 0.*damaged/, []],
+    [{ "tank.glb": embedded(KTX2.uastc.subarray(0, 200)) }, /image 0.*damaged/, []],
+    [obj, /"skin\.png" is missing/, ["skin.png"]],
+    [{ ...obj, "skin.png": garbled }, /skin\.png.*damaged/, ["skin.png"]],
+  ];
+  const page = await browser.open(t, { routes: { "/tank.glb": beside("skin.png") } });
+  await mountView(page, { scene: flatScene({ model: "asset:it", material: { unlit: true } }), width: 32, height: 32 });
+  for (const [source, cause, missing] of cases) {
+    await addAsset(page, "it", embedded(quarters()));
+    await said(page, "warning");
+    const { error, missingFiles } = await addAsset(page, "it", source);
+    assert.deepEqual([error, missingFiles], [undefined, missing]);
+    assert.match(await said(page, "warning"), new RegExp(`^"tank.*without a map.*${cause.source}.*$`));
+    assert.deepEqual((await pixels(page)).at(8, 8), [255, 255, 255, 255], cause.source);
+  }
+  await addAsset(page, "it", fault("missing-map.gltf"));
+  assert.deepEqual((await pixels(page)).at(8, 8), [255, 0, 0, 255]);
+});
+
+test("a model at survey coordinates looks as it does at the origin", async (t) => {
+  const page = await browser.open(t);
+  await mountView(page, { scene: flatScene({ model: "asset:it", scale: 0.4 }), width: 64, height: 64 });
+  await addAsset(page, "it", fault("disc-near.gltf"));
+  const near = await pixels(page);
+  assert.deepEqual((await addAsset(page, "it", fault("disc-far.gltf"))).origin, [512_000, 5_403_000, 300]);
+  assert.deepEqual([near.at(32, 32)[0], difference(near, await pixels(page), 0)], [255, 0]);
+});
+
+test("an OBJ's metallic and roughness maps count as their values do", async (t) => {
+  const page = await browser.open(t);
+  await mountView(page, { scene: { ...scene, sun: { azimuth: 0, elevation: 10 } }, width: 32, height: 32 });
+  const grey = (side, value) => png(side, side, () => [value, value, value, 255]);
+  const picture = async (statements) => {
+    const library = text(`# Blender 4.2.0 MTL File\nnewmtl Paint\nKd 0.8 0.3 0.1\n${statements}`);
+    await addAsset(page, "it", {
+      "a.obj": text(OBJ),
+      "look.mtl": library,
+      "m.png": grey(2, 204),
+      "r.png": grey(5, 102),
+    });
+    return pixels(page);
+  };
+  const [metal, plastic] = [await picture("Pm 0.8\nPr 0.4"), await picture("Pr 0.4")];
+  assert.ok(difference(metal, plastic, 2) > 0.5);
+  for (const statements of ["map_refl m.png\nmap_Ns r.png", "map_Pm m.png\nNs 360", "Pm 0.8\nmap_Pr r.png"]) {
+    assert.equal(difference(metal, await picture(statements), 2), 0, statements);
+  }
+  assert.equal(difference(plastic, await picture("map_Ns r.png"), 2), 0);
 });
 
 test("progress only rises, and an import can be cancelled at any point", async (t) => {

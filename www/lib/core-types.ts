@@ -151,7 +151,27 @@ export type ModelInfo = { triangles: number, bounds: Bounds,
 /**
  * The node and material names that `parts` may use.
  */
-parts: Array<string>, animations: Array<string>, };
+parts: Array<string>, animations: Array<string>,
+/**
+ * The nodes of `parts`, each followed by those below it, and then the materials.
+ */
+partTree: Array<PartInfo>,
+/**
+ * The point of the file that is the model's origin. It is zero unless the file lies too far out to be drawn there.
+ */
+origin: [number, number, number],
+/**
+ * The maps and material libraries that it is shown without, as the file spells them.
+ */
+missingFiles: Array<string>, };
+
+export type PartInfo = { name: string, kind: PartKind,
+/**
+ * How many parts are above it.
+ */
+depth: number, };
+
+export type PartKind = "group" | "mesh" | "bone" | "material";
 
 export type Inspection = { position: Vec3, rotation: Vec3, scale: Vec3,
 /**
@@ -161,7 +181,19 @@ textured: boolean, triangles: number, bounds: Bounds,
 /**
  * The node and material names that `parts` may use.
  */
-parts: Array<string>, animations: Array<string>, };
+parts: Array<string>, animations: Array<string>,
+/**
+ * The nodes of `parts`, each followed by those below it, and then the materials.
+ */
+partTree: Array<PartInfo>,
+/**
+ * The point of the file that is the model's origin. It is zero unless the file lies too far out to be drawn there.
+ */
+origin: [number, number, number],
+/**
+ * The maps and material libraries that it is shown without, as the file spells them.
+ */
+missingFiles: Array<string>, };
 
 /**
  * A place on the canvas, in CSS pixels.

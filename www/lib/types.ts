@@ -13,6 +13,7 @@ export type {
   PaintedMap,
   Param,
   Part,
+  PartInfo,
   Scene,
   SceneObject,
   Schema,

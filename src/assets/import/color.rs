@@ -18,6 +18,12 @@ pub fn srgb_bytes_from_linear(linear: Vec3) -> [u8; 3] {
     srgb_bytes(linear.map(srgb_from_linear))
 }
 
+/// A colour that may be brighter than white, as one that is not and a strength.
+pub fn split_strength(color: Vec3) -> (Vec3, f32) {
+    let strength = color.max_element().max(1.0);
+    (color / strength, strength.min(1e6))
+}
+
 pub fn vertex_colors_from_linear(colors: &[[f32; 4]]) -> Vec<[u8; 4]> {
     // A lookup table, because `powf` on a million vertices would take longer than the rest of the import.
     const STEPS: usize = 8191;

@@ -7,7 +7,8 @@ use std::collections::HashMap;
 pub struct Input<'a> {
     pub format: Format,
     pub bytes: &'a [u8],
-    /// The answers to earlier [`Failure::Needs`], by URI. `None` is an optional file that is not there.
+    /// The answers to earlier [`Failure::Needs`], by URI. `None` is an optional file that is not there,
+    /// or an image, embedded or not, that turned out to be unreadable.
     /// An image's bytes may be left out, since the browser decodes it.
     pub side_files: &'a HashMap<String, Option<Vec<u8>>>,
     pub limits: Limits,
@@ -28,6 +29,10 @@ impl Input<'_> {
         needs.sort();
         needs.dedup();
         if needs.is_empty() { Ok(()) } else { Err(Failure::Needs(needs)) }
+    }
+
+    pub(crate) fn is_absent(&self, uri: &str) -> bool {
+        matches!(self.side_files.get(uri), Some(None))
     }
 
     pub(crate) fn side_file(&self, uri: &str) -> Option<&[u8]> {

@@ -8,6 +8,7 @@ mod failure;
 mod gltf;
 mod input;
 mod obj;
+mod origin;
 mod output;
 mod run;
 

@@ -11,7 +11,18 @@ pub struct Imported {
     pub warnings: Vec<String>,
 }
 
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Image {
-    Embedded { name: String, bytes: Vec<u8> },
+    /// `uri` is a JSON pointer, by which the caller can say that it is unreadable.
+    Embedded {
+        name: String,
+        uri: String,
+        bytes: Vec<u8>,
+    },
     SideFile(String),
+    /// A metallic-roughness map that the caller packs from two side files. A channel without one is full.
+    MetallicRoughness {
+        metallic: Option<String>,
+        roughness: Option<String>,
+    },
 }

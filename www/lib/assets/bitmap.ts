@@ -17,6 +17,12 @@ export function textureSize(width: number, height: number): [number, number] {
 }
 
 export async function toPixels(source: Blob | ImageData): Promise<DecodedImage> {
+  if ("data" in source && Math.max(source.width, source.height) <= MAX_TEXTURE_SIDE) {
+    // Safari premultiplies every bitmap, so only opaque pixels may become one.
+    const { alphaVaries } = survey(source.data);
+    if (alphaVaries || source.data[3] < 255) return { pixels: source, alphaVaries };
+    return { pixels: await createImageBitmap(source, UNTOUCHED), alphaVaries };
+  }
   let bitmap = await createImageBitmap(source, UNTOUCHED);
   const [width, height] = textureSize(bitmap.width, bitmap.height);
   if (width < bitmap.width || height < bitmap.height) {
@@ -25,15 +31,21 @@ export async function toPixels(source: Blob | ImageData): Promise<DecodedImage> 
     whole.close();
   }
   const bytes = await withAlpha(bitmap);
+  const { alphaVaries, overAlpha } = survey(bytes);
+  // Firefox premultiplies a bitmap on its way to the GPU, so colour that this would lose goes there as bytes.
+  if (!overAlpha) return { pixels: bitmap, alphaVaries };
+  bitmap.close();
+  return { pixels: new ImageData(bytes, width), alphaVaries };
+}
+
+/** `overAlpha` is whether some colour exceeds its alpha. */
+function survey(bytes: Uint8ClampedArray): { alphaVaries: boolean; overAlpha: boolean } {
   let [alphaVaries, overAlpha] = [false, false];
   for (let at = 0; at < bytes.length && !(alphaVaries && overAlpha); at += 4) {
     alphaVaries ||= bytes[at + 3] !== bytes[3];
     overAlpha ||= Math.max(bytes[at], bytes[at + 1], bytes[at + 2]) > bytes[at + 3];
   }
-  // Firefox premultiplies a bitmap on its way to the GPU, so colour that this would lose goes there as bytes.
-  if (!overAlpha) return { pixels: bitmap, alphaVaries };
-  bitmap.close();
-  return { pixels: new ImageData(bytes, width), alphaVaries };
+  return { alphaVaries, overAlpha };
 }
 
 /** Its RGBA bytes; none where it has no alpha. A video frame, unlike a canvas, gives them as they are. */

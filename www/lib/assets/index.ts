@@ -5,7 +5,8 @@ import type { AssetOptions, AssetSource, ModelInfo } from "../types.ts";
 import { type DecodedImage, toPixels } from "./bitmap.ts";
 import { fetchFile, type FetchOptions } from "./fetch.ts";
 import { IMAGE_FORMATS, identify, MODEL_FORMATS, wrongFormat } from "./identify.ts";
-import { damaged, inspectImage } from "./image.ts";
+import { damaged, type ImageFile, inspectImage } from "./image.ts";
+import { pngWasm } from "./lazy-wasm.ts";
 import { Progress } from "./progress.ts";
 
 /** An image, or a model with its images. */
@@ -21,6 +22,9 @@ export interface DecodeOptions extends AssetOptions, FetchOptions {
   name?: string;
   emit(type: "progress" | "warning", detail: unknown): void;
 }
+
+/** A PNG of up to this size decodes in less time than a worker takes to start. */
+const MAX_PAGE_PIXELS = 512 * 512;
 
 const importer = () =>
   import("../import/index.ts").catch((error: Error) => {
@@ -66,12 +70,7 @@ async function read(source: AssetSource, options: DecodeOptions & { signal: Abor
     const [[path, file]] = files;
     const format = await identify(file, path);
     if (IMAGE_FORMATS.includes(format) && kind !== "model") {
-      const image = await inspectImage(file, path);
-      const decoding =
-        format === "KTX2"
-          ? (await importer()).decodeInWorker(image, signal)
-          : toPixels(file).catch(() => Promise.reject(damaged(path)));
-      const images = [await decoding];
+      const images = [await decodeImage(await inspectImage(file, path), signal)];
       progress.work(1);
       options.onFile?.(path, file);
       return { images };
@@ -94,6 +93,21 @@ async function read(source: AssetSource, options: DecodeOptions & { signal: Abor
   for (const [path, file] of used) options.onFile?.(path, file);
   for (const warning of warnings) emit("warning", new ShaderyardError("asset", warning));
   return { model, images };
+}
+
+async function decodeImage(image: ImageFile, signal: AbortSignal): Promise<DecodedImage> {
+  const { file, name, format, width, height, isPngWithAlpha } = image;
+  const inWorker = async () => (await importer()).decodeInWorker(image, signal);
+  const refuse = () => Promise.reject(damaged(name));
+  if (format === "KTX2") return inWorker();
+  if (!isPngWithAlpha) return toPixels(file).catch(refuse);
+  const onPage = async () => {
+    signal.throwIfAborted();
+    const [wasm, { decodePng }] = await Promise.all([pngWasm(), import("./png.ts")]);
+    return decodePng(wasm, file).catch(refuse);
+  };
+  // A page's policy may allow no worker.
+  return width * height > MAX_PAGE_PIXELS ? inWorker().catch(onPage) : onPage();
 }
 
 function byPath(source: AssetSource, name: string): Map<string, Blob> {

@@ -9,25 +9,28 @@ export interface Need {
   optional: boolean;
 }
 
+/** A side file, or an image inside the model. */
+export type ImageSource = { uri: string } | { uri: string; name: string; bytes: Uint8Array<ArrayBuffer> };
+/** One image, or the side files that make one map together. */
+export type BakedImage = ImageSource | { metallic: string | null; roughness: string | null };
+
 export interface BakedModel {
   description: Uint8Array;
   bytes: Uint8Array;
-  images: ({ uri: string } | { name: string; bytes: Uint8Array<ArrayBuffer> })[];
+  images: BakedImage[];
   info: ModelInfo;
   warnings: string[];
 }
 
 export interface Jobs {
   model: {
-    /** A side file is `null` where it is optional and missing. */
+    /** A side file or an embedded image is `null` where the model must do without it. */
     input: { wasm: WebAssembly.Module; file: Blob; obj: boolean; sideFiles: Map<string, Blob | null> };
     output: BakedModel | { needs: Need[] };
   };
-  /** A KTX2 file comes with the transcoder. */
-  image: {
-    input: { file: Blob; width: number; transcoder?: WebAssembly.Module };
-    output: DecodedImage;
-  };
+  image: { input: { file: Blob }; output: DecodedImage };
+  png: { input: { wasm: WebAssembly.Module; file: Blob }; output: DecodedImage };
+  ktx2: { input: { wasm: WebAssembly.Module; file: Blob; width: number }; output: DecodedImage };
   unzip: { input: { file: Blob }; output: { entries: [string, Blob][] } };
 }
 

@@ -1,6 +1,7 @@
 // Runs one job at a time. It is cancelled by being terminated.
 import { unzipSync } from "fflate";
 import { DAMAGED, toPixels } from "../assets/bitmap.ts";
+import { decodePng } from "../assets/png.ts";
 import { Importer, initSync as startImporter } from "../generated/import.js";
 import { initSync as startTranscoder, transcode } from "../generated/texture.js";
 import { type BakedModel, type Jobs, MAX_MODEL_BYTES, type Refusal, type Reply, TOO_LARGE } from "./jobs.ts";
@@ -26,9 +27,12 @@ const handlers: { [Kind in keyof Jobs]: (input: Jobs[Kind]["input"]) => Promise<
     return outcome;
   },
 
-  async image({ file, width, transcoder }) {
-    if (!transcoder) return toPixels(file);
-    startTranscoder({ module: transcoder });
+  image: ({ file }) => toPixels(file),
+
+  png: ({ wasm, file }) => decodePng(wasm, file),
+
+  async ktx2({ wasm, file, width }) {
+    startTranscoder({ module: wasm });
     const pixels = transcode(await read(file));
     if (pixels) return toPixels(new ImageData(new Uint8ClampedArray(pixels.buffer as ArrayBuffer), width));
     return { code: "asset", message: "It is damaged, or not an ETC1S or UASTC texture. Encode it as one, or as PNG." };

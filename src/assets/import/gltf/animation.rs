@@ -93,7 +93,7 @@ impl<'a> Animation<'a> {
         let vectors = || output.floats::<3>(None, budget).map(|values| values.as_flattened().to_vec());
         let Transform { translation, rotation, scale } = tree.nodes[node].rest;
         let (path, values, rest): (_, _, Vec<f32>) = match channel.target.path.as_str() {
-            "translation" => (Path::Translation, vectors()?, translation.to_array().into()),
+            "translation" => (Path::Translation, vectors()?, translation.as_vec3().to_array().into()),
             "scale" => (Path::Scale, vectors()?, scale.to_array().into()),
             "rotation" => {
                 (Path::Rotation, output.floats::<4>(None, budget)?.as_flattened().to_vec(), rotation.to_array().into())
@@ -167,7 +167,9 @@ impl Channel<'_> {
 
     pub fn apply(&self, time: f32, transform: &mut Transform) {
         match self.path {
-            Path::Translation => transform.translation = Vec3::from_array(std::array::from_fn(self.sample(time))),
+            Path::Translation => {
+                transform.translation = Vec3::from_array(std::array::from_fn(self.sample(time))).into()
+            }
             Path::Scale => transform.scale = Vec3::from_array(std::array::from_fn(self.sample(time))),
             Path::Rotation if self.interpolation == Interpolation::Linear => {
                 let (from, to, t, _) = self.span(time);

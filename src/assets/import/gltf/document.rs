@@ -48,7 +48,7 @@ impl<'a> Document<'a> {
             .map(|buffer| (&buffer.uri, false))
             .chain(images)
             .filter(|(uri, _)| is_side_file(uri))
-            .map(|(uri, image)| Need { uri: uri.clone(), image, optional: false });
+            .map(|(uri, image)| Need { uri: uri.clone(), image, optional: image });
         self.input.require(needs.collect())
     }
 
@@ -60,7 +60,8 @@ impl<'a> Document<'a> {
             uri => decode_data_uri(uri)?.into(),
         };
         self.budget.reserve_scratch(bytes.len(), 1)?;
-        Ok(Image::Embedded { name: image.name.describe("image", index), bytes: bytes.into_owned() })
+        let (name, uri) = (image.name.describe("image", index), format!("#/images/{index}"));
+        Ok(Image::Embedded { name, uri, bytes: bytes.into_owned() })
     }
 
     /// A buffer view's bytes, and its stride or 0.

@@ -113,6 +113,13 @@ impl Floats {
     pub fn or<const N: usize>(&self, default: [f32; N]) -> [f32; N] {
         std::array::from_fn(|index| self.get(index).or(default[index]))
     }
+
+    /// Like [`Floats::or`], with all the digits that the file has.
+    pub fn precise_or<const N: usize>(&self, default: [f64; N]) -> [f64; N] {
+        std::array::from_fn(|index| {
+            self.get(index).0.filter(|&number| (number as f32).is_finite()).unwrap_or(default[index])
+        })
+    }
 }
 
 /// A reference to an item of a list. It is checked when it is followed.

@@ -6,6 +6,7 @@ mod animation;
 mod bounds;
 mod document;
 mod extensions;
+mod images;
 mod lenient;
 mod material;
 mod nodes;
@@ -14,12 +15,14 @@ mod primitive;
 mod rigging;
 mod schema;
 
-use crate::assets::import::bake::{Baker, BatchKey, MorphTarget};
+use crate::assets::import::bake::{Baker, BatchKey, MorphTarget, Shape};
 use crate::assets::import::failure::{Result, Warnings};
 use crate::assets::import::input::Input;
+use crate::assets::import::origin::FAR;
 use crate::assets::import::output::Imported;
 use crate::assets::{Bounds, Model};
 use document::Document;
+use glam::{DAffine3, DVec3, Vec3};
 use lenient::find_optional;
 use material::Materials;
 use nodes::Tree;
@@ -39,12 +42,12 @@ struct DrawnPrimitive<'a> {
     triangles: u64,
 }
 
-pub fn import(input: &Input) -> Result<Imported> {
+pub fn import(input: &Input, origin: DVec3) -> Result<Imported> {
     let mut warnings = Warnings::default();
     let document = &Document::open(input)?;
     let root = &document.root;
     extensions::check(root, &mut warnings)?;
-    let tree = &Tree::read(root, &mut warnings)?;
+    let tree = &Tree::read(root, origin, &mut warnings)?;
     let mut nodes_by_mesh = vec![Vec::new(); root.meshes.len()];
     for (index, node) in tree.nodes.iter().enumerate().filter(|(_, node)| node.drawn) {
         if let Some((mesh, _)) = find_optional(&root.meshes, node.source.mesh)? {
@@ -76,11 +79,13 @@ pub fn import(input: &Input) -> Result<Imported> {
             }
         }
         point_and_line_bounds = nodes.iter().fold(point_and_line_bounds, |all, &node| {
-            all.union(local_bounds.transformed(&tree.nodes[node].model_from_node))
+            all.union(local_bounds.transformed(&tree.nodes[node].model_from_node.as_affine3a()))
         });
     }
     document.budget.check_triangles(total)?;
     document.require_side_files(&materials.images)?;
+    let (images, missing_files) =
+        images::collect(input, document, &materials.images, &mut materials.converted, &mut warnings)?;
 
     let animations = animation::read_all(document, tree)?;
     let baker = Baker::new(&document.budget, &materials.converted);
@@ -98,9 +103,9 @@ pub fn import(input: &Input) -> Result<Imported> {
     let PrimitiveBaker { baker, rigging, .. } = primitive_baker;
     let primitives = baker.finish(rigging.joints.len() as u32 * 12)?;
     let (poses, clips) = poses::sample(document, tree, &rigging, &animations, &mut warnings)?;
-    let mut model = Model { primitives, clips, poses: Rc::new(poses) };
+    let (poses, bones) = (Rc::new(poses), nodes::bones(root));
+    let mut model = Model { primitives, clips, poses, bones, missing_files, ..Model::default() };
     bounds::compute(&mut model, rigging.joints.len());
-    let images = materials.images.iter().map(|&image| document.image(image)).collect::<Result<_>>()?;
     Ok(Imported { model, images, bounds: point_and_line_bounds, warnings: warnings.0 })
 }
 
@@ -167,8 +172,9 @@ impl<'a> PrimitiveBaker<'a> {
                 ..BatchKey::unrigged(tree.names(index), drawn.material, &geometry)
             };
             let batch = baker.batch(key)?;
+            let mesh_from_shape = bring_near(&mut shape);
             for instance in instances {
-                let transform = stored_from_node * instance;
+                let transform = (stored_from_node * instance * mesh_from_shape).as_affine3a();
                 batch.add(&geometry, &shape, &transform, budget)?;
                 if let Some(rows) = &rows {
                     batch.add_rig(rows, &animated_targets, &shape, &transform, budget)?;
@@ -177,4 +183,12 @@ impl<'a> PrimitiveBaker<'a> {
         }
         Ok(())
     }
+}
+
+/// Makes far vertices relative to the first, so that transforming them in `f32` loses nothing. Gives the way back.
+fn bring_near(shape: &mut Shape) -> DAffine3 {
+    let first = shape.positions.first().map(|&first| Vec3::from(first));
+    let Some(pivot) = first.filter(|first| first.abs().max_element() >= FAR) else { return DAffine3::IDENTITY };
+    shape.positions.to_mut().iter_mut().for_each(|position| *position = (Vec3::from(*position) - pivot).into());
+    DAffine3::from_translation(pivot.into())
 }

@@ -1,30 +1,43 @@
 //! The node hierarchy and its transforms. Nothing here recurses, so a deep tree cannot overflow the stack.
+//! Transforms are composed in `f64`, since a node may lie at survey coordinates.
 
 use super::accessor::Accessor;
 use super::document::Document;
 use super::lenient::{Index, find, find_optional};
 use super::schema::{self, Root};
 use crate::assets::import::failure::{Damage, Result, Warnings};
-use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
+use glam::{DAffine3, DMat4, DVec3, Quat, Vec3, Vec4};
+use std::collections::BTreeSet;
 
 /// A mesh can be addressed by the names of this many ancestors. Without a limit, a long chain takes quadratic memory.
 const MAX_NAMES: usize = 64;
 
 #[derive(Clone, Copy)]
 pub struct Transform {
-    pub translation: Vec3,
+    pub translation: DVec3,
     pub rotation: Quat,
     pub scale: Vec3,
 }
 
 impl Transform {
-    pub fn matrix(&self) -> Affine3A {
-        Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
+    pub fn matrix(&self) -> DAffine3 {
+        DAffine3::from_scale_rotation_translation(
+            self.scale.into(),
+            self.rotation.as_dquat().normalize(),
+            self.translation,
+        )
     }
 }
 
 pub fn rotation(values: [f32; 4]) -> Quat {
     Quat::from_vec4(Vec4::from(values).normalize_or(Vec4::W))
+}
+
+/// The names of the skins' joints.
+pub fn bones(root: &Root) -> Vec<String> {
+    let joints = root.skins.iter().flat_map(|skin| &skin.joints).filter_map(|&joint| find(&root.nodes, joint).ok());
+    let names: BTreeSet<&str> = joints.filter_map(|(_, node)| node.name.get()).collect();
+    names.into_iter().map(String::from).collect()
 }
 
 pub struct Node<'a> {
@@ -36,18 +49,20 @@ pub struct Node<'a> {
     /// Its local transform in the rest pose.
     pub rest: Transform,
     /// `rest` as a matrix. Where the file gives a matrix, this keeps its shear.
-    pub parent_from_node: Affine3A,
-    pub model_from_node: Affine3A,
+    pub parent_from_node: DAffine3,
+    pub model_from_node: DAffine3,
 }
 
 pub struct Tree<'a> {
     pub nodes: Vec<Node<'a>>,
     /// Every node, parents first.
     pub order: Vec<usize>,
+    /// What the nodes without a parent are relative to.
+    model_from_file: DAffine3,
 }
 
 impl<'a> Tree<'a> {
-    pub fn read(root: &'a Root, warnings: &mut Warnings) -> Result<Tree<'a>> {
+    pub fn read(root: &'a Root, origin: DVec3, warnings: &mut Warnings) -> Result<Tree<'a>> {
         let mut nodes: Vec<Node> = root.nodes.iter().map(Node::read).collect();
         let mut parents_left = vec![0; nodes.len()];
         for (index, source) in root.nodes.iter().enumerate() {
@@ -85,6 +100,7 @@ impl<'a> Tree<'a> {
             }
             None => nodes.iter_mut().for_each(|node| node.drawn = node.parent.is_none()),
         }
+        let model_from_file = DAffine3::from_translation(-origin);
         for &index in &order {
             if let Some(parent) = nodes[index].parent {
                 let Node { source, named_ancestor, drawn, model_from_node, .. } = nodes[parent];
@@ -92,11 +108,13 @@ impl<'a> Tree<'a> {
                 node.named_ancestor = source.name.get().map(|_| parent).or(named_ancestor);
                 node.drawn |= drawn;
                 node.model_from_node = model_from_node * node.parent_from_node;
+            } else {
+                nodes[index].model_from_node = model_from_file * nodes[index].parent_from_node;
             }
             let node = &mut nodes[index];
             node.drawn &= node.source.extensions.visibility.visible.0.unwrap_or(true);
         }
-        Ok(Tree { nodes, order })
+        Ok(Tree { nodes, order, model_from_file })
     }
 
     /// The names of the node and of its ancestors, nearest first.
@@ -106,15 +124,15 @@ impl<'a> Tree<'a> {
     }
 
     /// Recomputes the chosen nodes' model-space matrices in `pose`. `chosen` lists parents first.
-    pub fn update_pose(&self, pose: &mut [Affine3A], chosen: &[usize], transforms: &[Option<Transform>]) {
+    pub fn update_pose(&self, pose: &mut [DAffine3], chosen: &[usize], transforms: &[Option<Transform>]) {
         for &index in chosen {
             let node = &self.nodes[index];
             let local = transforms[index].as_ref().map_or(node.parent_from_node, Transform::matrix);
-            pose[index] = node.parent.map_or(local, |parent| pose[parent] * local);
+            pose[index] = node.parent.map_or(self.model_from_file, |parent| pose[parent]) * local;
         }
     }
 
-    pub fn rest_pose(&self) -> Vec<Affine3A> {
+    pub fn rest_pose(&self) -> Vec<DAffine3> {
         self.nodes.iter().map(|node| node.model_from_node).collect()
     }
 }
@@ -122,16 +140,16 @@ impl<'a> Tree<'a> {
 impl<'a> Node<'a> {
     fn read(source: &'a schema::Node) -> Node<'a> {
         let mut rest = Transform {
-            translation: source.translation.or([0.0; 3]).into(),
+            translation: source.translation.precise_or([0.0; 3]).into(),
             rotation: rotation(source.rotation.or([0.0, 0.0, 0.0, 1.0])),
             scale: source.scale.or([1.0; 3]).into(),
         };
         let mut parent_from_node = rest.matrix();
-        let matrix = Mat4::from_cols_array(&source.matrix.or(Mat4::IDENTITY.to_cols_array()));
-        if matrix != Mat4::IDENTITY {
-            parent_from_node = Affine3A::from_mat4(matrix);
+        let matrix = DMat4::from_cols_array(&source.matrix.precise_or(DMat4::IDENTITY.to_cols_array()));
+        if matrix != DMat4::IDENTITY {
+            parent_from_node = DAffine3::from_mat4(matrix);
             let (scale, orientation, translation) = parent_from_node.to_scale_rotation_translation();
-            rest = Transform { translation, rotation: rotation(orientation.into()), scale };
+            rest = Transform { translation, rotation: rotation(orientation.as_quat().into()), scale: scale.as_vec3() };
         }
         let model_from_node = parent_from_node;
         Node { source, parent: None, named_ancestor: None, drawn: false, rest, parent_from_node, model_from_node }
@@ -144,16 +162,16 @@ impl<'a> Node<'a> {
     }
 
     /// The transform of each instance of its mesh, in the node's own space.
-    pub fn instances(&self, document: &Document) -> Result<Vec<Affine3A>> {
+    pub fn instances(&self, document: &Document) -> Result<Vec<DAffine3>> {
         let (count, budget) = (self.instance_count(&document.root)?, &document.budget);
-        budget.reserve_scratch(count, size_of::<Affine3A>())?;
+        budget.reserve_scratch(count, size_of::<DAffine3>())?;
         let read = |name: &str| match self.source.extensions.instancing.attributes.get(name) {
             Index::Absent => Ok(Default::default()),
             accessor => Accessor::open(document, accessor)?.floats::<4>(None, budget),
         };
         let (translations, rotations, scales) = (read("TRANSLATION")?, read("ROTATION")?, read("SCALE")?);
         let instance = |index: usize| Transform {
-            translation: translations.get(index).map_or(Vec3::ZERO, |values| Vec3::from_slice(values)),
+            translation: translations.get(index).map_or(DVec3::ZERO, |values| Vec3::from_slice(values).into()),
             rotation: rotations.get(index).copied().map_or(Quat::IDENTITY, rotation),
             scale: scales.get(index).map_or(Vec3::ONE, |values| Vec3::from_slice(values)),
         };

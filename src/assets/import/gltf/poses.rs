@@ -6,7 +6,7 @@ use super::nodes::{Transform, Tree};
 use super::rigging::Rigging;
 use crate::assets::import::failure::{Damage, Failure, Result, Warnings};
 use crate::assets::{Bounds, Clip, Poses};
-use glam::{Affine3A, Mat4};
+use glam::{DAffine3, DMat4};
 
 /// Sample rates, each with the fraction of a buffer binding that the table may fill. The first that fits is used.
 const RATES: [(f32, f64); 9] =
@@ -94,9 +94,9 @@ fn frames(animation: &Animation, rate: f32) -> u32 {
     ((animation.duration * rate - 0.01).ceil().max(1.0) as u32).saturating_add(1)
 }
 
-fn write_joints(frame: &mut [[f32; 4]], rigging: &Rigging, pose: &[Affine3A]) {
+fn write_joints(frame: &mut [[f32; 4]], rigging: &Rigging, pose: &[DAffine3]) {
     for (rows, joint) in frame.chunks_exact_mut(3).zip(&rigging.joints) {
-        let matrix = joint.node.map_or(Affine3A::IDENTITY, |node| pose[node]) * joint.node_from_stored;
-        rows.copy_from_slice(&Mat4::from(matrix).transpose().to_cols_array_2d()[..3]);
+        let matrix = joint.node.map_or(DAffine3::IDENTITY, |node| pose[node]) * joint.node_from_stored;
+        rows.copy_from_slice(&DMat4::from(matrix).as_mat4().transpose().to_cols_array_2d()[..3]);
     }
 }

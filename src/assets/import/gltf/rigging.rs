@@ -9,7 +9,7 @@ use super::nodes::{Transform, Tree};
 use super::primitive::Influence;
 use super::schema;
 use crate::assets::import::failure::{Damage, Failure, Result};
-use glam::{Affine3A, Mat4, Vec3};
+use glam::{Affine3A, DAffine3, Mat4, Vec3};
 use std::collections::{BTreeSet, HashMap};
 
 /// A node whose rest scale is below this fraction of an animated scale is taken to be hidden by scaling.
@@ -18,7 +18,7 @@ const HIDDEN_SCALE_RATIO: f32 = 0.01;
 pub struct Joint {
     /// `None` for a joint that never moves.
     pub node: Option<usize>,
-    pub node_from_stored: Affine3A,
+    pub node_from_stored: DAffine3,
 }
 
 /// The morph targets of one node that some clip moves.
@@ -29,7 +29,7 @@ pub struct Morphs {
 
 pub struct Skin {
     /// Takes the skin's vertices to the space in which they are stored.
-    pub stored_from_mesh: Affine3A,
+    pub stored_from_mesh: DAffine3,
     pub animated: bool,
     /// Each joint in the rest pose, in the mesh's own space.
     rest: Vec<Affine3A>,
@@ -44,8 +44,8 @@ pub struct Rigging {
     /// For each node, the nearest animated node among itself and its ancestors.
     pub animated_ancestors: Vec<Option<usize>>,
     /// The rest pose, but with hidden nodes at full size, because a scale of zero cannot be inverted.
-    pub stored_pose: Vec<Affine3A>,
-    ids: HashMap<(Option<usize>, [u32; 12]), u16>,
+    pub stored_pose: Vec<DAffine3>,
+    ids: HashMap<(Option<usize>, [u64; 12]), u16>,
 }
 
 impl Rigging {
@@ -86,12 +86,12 @@ impl Rigging {
 
     /// For a mesh that moves rigidly with its node: the joints and weights of every vertex, and the transform to its
     /// stored space. Meshes under the same animated node share a joint.
-    pub fn rigid(&mut self, node: usize) -> Result<([u32; 4], Affine3A)> {
+    pub fn rigid(&mut self, node: usize) -> Result<([u32; 4], DAffine3)> {
         let ancestor = self.animated_ancestors[node];
-        let inverted = ancestor.map_or(Some(Affine3A::IDENTITY), |ancestor| inverse(&self.stored_pose[ancestor]));
+        let inverted = ancestor.map_or(Some(DAffine3::IDENTITY), |ancestor| inverse(&self.stored_pose[ancestor]));
         let (joint, stored_from_node) = match inverted {
             Some(node_from_stored) => (Joint { node: ancestor, node_from_stored }, self.stored_pose[node]),
-            None => (Joint { node: Some(node), node_from_stored: Affine3A::IDENTITY }, Affine3A::IDENTITY),
+            None => (Joint { node: Some(node), node_from_stored: DAffine3::IDENTITY }, DAffine3::IDENTITY),
         };
         Ok(([self.id(&joint)?.into(), 0, u16::MAX.into(), 0], stored_from_node))
     }
@@ -104,7 +104,7 @@ impl Rigging {
         let mut bindings = Vec::new();
         for (index, &node) in source.joints.iter().enumerate() {
             let inverse_bind = inverse_binds.get(index).map_or(Mat4::IDENTITY, Mat4::from_cols_array);
-            bindings.push((find(&document.root.nodes, node)?.0, Affine3A::from_mat4(inverse_bind)));
+            bindings.push((find(&document.root.nodes, node)?.0, DAffine3::from_mat4(inverse_bind.as_dmat4())));
         }
         // Where the rest pose is the bind pose, any joint's matrix puts every vertex exactly at rest.
         let candidates = bindings.iter().map(|(node, inverse_bind)| self.stored_pose[*node] * *inverse_bind);
@@ -113,14 +113,14 @@ impl Rigging {
         let rest = bindings
             .iter()
             .map(|(node, inverse_bind)| mesh_from_stored * tree.nodes[*node].model_from_node * *inverse_bind);
-        let joint = |&(node, inverse_bind): &(usize, Affine3A)| Joint {
+        let joint = |&(node, inverse_bind): &(usize, DAffine3)| Joint {
             node: Some(node),
             node_from_stored: inverse_bind * mesh_from_stored,
         };
         Ok(Skin {
             stored_from_mesh,
             animated: bindings.iter().any(|(node, _)| self.animated_ancestors[*node].is_some()),
-            rest: rest.collect(),
+            rest: rest.map(|matrix| matrix.as_affine3a()).collect(),
             joints: bindings.iter().map(joint).collect(),
             ids: vec![None; bindings.len()],
         })
@@ -144,7 +144,7 @@ impl Rigging {
     }
 
     fn id(&mut self, joint: &Joint) -> Result<u16> {
-        let key = (joint.node, joint.node_from_stored.to_cols_array().map(f32::to_bits));
+        let key = (joint.node, joint.node_from_stored.to_cols_array().map(f64::to_bits));
         if let Some(&id) = self.ids.get(&key) {
             return Ok(id);
         }
@@ -173,8 +173,8 @@ impl Skin {
     }
 }
 
-fn inverse(matrix: &Affine3A) -> Option<Affine3A> {
+fn inverse(matrix: &DAffine3) -> Option<DAffine3> {
     // Rounding gives a rotated singular matrix a determinant that is not quite zero, so test its normalized axes.
     let [x, y, z] = [0, 1, 2].map(|axis| matrix.matrix3.col(axis).normalize_or_zero());
-    Some(matrix.inverse()).filter(|inverse| x.cross(y).dot(z).abs() > 1e-4 && inverse.is_finite())
+    Some(matrix.inverse()).filter(|inverse| x.cross(y).dot(z).abs() > 1e-4 && inverse.as_affine3a().is_finite())
 }

@@ -2,6 +2,7 @@
 
 mod mtl;
 mod statements;
+mod texture_map;
 
 use crate::assets::import::bake::{Baker, BatchKey, Geometry, Shape};
 use crate::assets::import::budget::Budget;
@@ -10,10 +11,11 @@ use crate::assets::import::failure::{Damage, Failure, Need, Result, Warnings};
 use crate::assets::import::input::Input;
 use crate::assets::import::output::Imported;
 use crate::assets::{Bounds, Model};
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, DVec3, Vec3};
 use statements::statements;
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::fmt::Write;
 
 /// What `tobj` calls an object with no name.
 const UNNAMED: &str = "unnamed_object";
@@ -33,13 +35,13 @@ struct Prescan<'a> {
     points_or_lines: bool,
 }
 
-pub fn import(input: &Input) -> Result<Imported> {
+pub fn import(input: &Input, origin: DVec3) -> Result<Imported> {
     let (budget, mut warnings) = (&Budget::new(input.limits), Warnings::default());
     let mut text = String::from_utf8_lossy(input.bytes);
     if text.contains('\\') {
         text = text.replace("\\\r\n", " ").replace("\\\n", " ").into();
     }
-    let scan = prescan(&text);
+    let scan = prescan(&text, origin);
     if scan.vertices == 0 {
         return Err(Failure::NotObj);
     }
@@ -49,7 +51,8 @@ pub fn import(input: &Input) -> Result<Imported> {
     }
     input
         .require(scan.libraries.iter().map(|&uri| Need { uri: uri.into(), image: false, optional: true }).collect())?;
-    let (materials, images) = mtl::read(input, &scan.libraries, &scan.materials, &mut warnings)?;
+    let mtl::Library { materials, images, missing_files } =
+        mtl::read(input, &scan.libraries, &scan.materials, &mut warnings)?;
     (input.progress)(0.2);
 
     let options = tobj::LoadOptions { single_index: true, ignore_points: true, ignore_lines: true, triangulate: false };
@@ -65,11 +68,11 @@ pub fn import(input: &Input) -> Result<Imported> {
         let batch = baker.batch(BatchKey::unrigged(names, object.mesh.material_id.unwrap_or(0), &geometry))?;
         batch.add(&geometry, &geometry.shape, &Affine3A::IDENTITY, budget)?;
     }
-    let model = Model { primitives: baker.finish(0)?, ..Model::default() };
+    let model = Model { primitives: baker.finish(0)?, missing_files, ..Model::default() };
     Ok(Imported { model, images, bounds: Bounds::EMPTY, warnings: warnings.0 })
 }
 
-fn prescan(text: &str) -> Prescan<'_> {
+fn prescan(text: &str, origin: DVec3) -> Prescan<'_> {
     let mut scan = Prescan { statements: String::with_capacity(text.len()), ..Prescan::default() };
     let mut words = Vec::new();
     for (keyword, rest) in statements(text) {
@@ -102,7 +105,18 @@ fn prescan(text: &str) -> Prescan<'_> {
             }
         }
         scan.statements += keyword;
-        words.iter().for_each(|word| scan.statements.extend([" ", word]));
+        let is_moved = keyword == "v" && origin != DVec3::ZERO;
+        for (axis, word) in words.iter().enumerate() {
+            // `tobj` would round a far coordinate to an `f32`.
+            if is_moved
+                && axis < 3
+                && let Ok(coordinate) = word.parse::<f64>()
+            {
+                write!(scan.statements, " {}", (coordinate - origin[axis]) as f32).expect("a string takes any text");
+            } else {
+                scan.statements.extend([" ", word]);
+            }
+        }
         scan.statements.push('\n');
     }
     scan.libraries.sort_unstable();
