@@ -240,9 +240,87 @@ test("a dropped model asks before it fetches from elsewhere, and then keeps what
   await notice(page, "not allowed");
   assert.equal(fetches(), 0);
   await drop(page, [model]);
+  await button(page, "Replace").click();
   await button(page, "Allow and open").click();
-  await page.getByRole("option", { name: "remote", exact: true }).waitFor();
+  await notice(page, "Replaced remote.gltf");
   await saved(page);
   await reload(page);
   assert.deepEqual([await middleOf(page), fetches()], [BLUE, 1]);
+});
+
+test("a model shows without a map that it lacks, and takes it later, chosen or dropped", async (t) => {
+  const page = await open(t, EMPTY);
+  const [model, buffer, map] = shipFiles(GREEN, "ship/");
+  await drop(page, [model, buffer]);
+  await notice(page, "without a map");
+  assert.deepEqual(await middleOf(page), WHITE);
+  await chooseFiles(page, "Supply paint.png", [pngFile("any name.png", [0, 0, 255])]);
+  await notice(page, "Supplied paint.png");
+  assert.deepEqual([await middleOf(page), await page.locator(".notice.warning, .side-files").count()], [BLUE, 0]);
+
+  await undo(page);
+  await button(page, "Supply paint.png").waitFor();
+  await saved(page);
+  await reload(page);
+  await button(page, "Supply paint.png").waitFor();
+  await drop(page, [{ ...map, name: "Paint.PNG" }]);
+  await notice(page, "Supplied paint.png");
+  await saved(page);
+  await reload(page);
+  assert.deepEqual(await middleOf(page), GREEN);
+  assert.equal((await currentScene(page)).objects.ship.material, undefined);
+});
+
+test("a lone OBJ takes its library and that library's maps", async (t) => {
+  const page = await open(t, EMPTY);
+  await drop(page, [{ name: "a.obj", buffer: "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl m\nf 1 2 3" }]);
+  await button(page, "Supply a.mtl").waitFor();
+  await drop(page, [skin(RED), { name: "a.mtl", buffer: "newmtl m\nmap_Kd C:\\maps\\skin.png" }]);
+  await notice(page, "Supplied skin.png to a.obj");
+  assert.equal(await page.locator(".notice.warning, .side-files").count(), 0);
+});
+
+test("a model keeps its size where that is plausible, and stands on the ground", async (t) => {
+  const page = await open(t, EMPTY);
+  const sizes = { knight: 2.5, axe: 0.5, castle: 900 };
+  for (const [name, size] of Object.entries(sizes)) {
+    await drop(page, [{ name: `${name}.obj`, buffer: `v 0 -1 0\nv ${size} -1 0\nv 0 ${size - 1} 0\nf 1 2 3` }]);
+    await page.getByRole("option", { name, exact: true }).waitFor();
+  }
+  const { knight, axe, castle } = (await currentScene(page)).objects;
+  assert.deepEqual([knight.fit, axe.fit, castle.fit], [undefined, undefined, 2]);
+  assert.deepEqual([knight.position, axe.position[1]], [[-1.25, 1, 0], 1]);
+});
+
+test("parts are a tree of meshes, bones and materials, by pointer and by keyboard", async (t) => {
+  const gltf = square();
+  gltf.primitive.material = 0;
+  Object.assign(gltf.json, {
+    nodes: [
+      { name: "Rig", children: [1] },
+      { name: "Hand", children: [2] },
+      { name: "Axe", mesh: 0 },
+    ],
+    skins: [{ joints: [1] }],
+    materials: [{ name: "Steel" }],
+  });
+  const page = await open(t, EMPTY);
+  await drop(page, [{ name: "kit.glb", buffer: gltf.glb() }]);
+  await button(page, "Part: Whole object").click();
+  const items = page.getByRole("treeitem");
+  const rows = () =>
+    items.evaluateAll((rows) => rows.map((row) => `${row.ariaLevel} ${row.innerText.replace("\n", " ")}`));
+  assert.deepEqual(await rows(), ["1 Whole object", "1 Rig group", "2 Hand bone", "3 Axe mesh", "1 Steel material"]);
+  await items.getByText("Axe").click();
+  await button(page, "Part: Axe").waitFor();
+  for (const key of ["ArrowLeft", "ArrowLeft", "ArrowDown"]) await page.keyboard.press(key, { delay: 50 });
+  await button(page, "Part: Steel").waitFor();
+  assert.equal(await items.count(), 4);
+  await button(page, "Add effect").click();
+  await page
+    .getByRole("dialog")
+    .getByRole("button", { name: /^Outline/ })
+    .click();
+  assert.deepEqual(Object.keys((await currentScene(page)).objects.kit.parts), ["Steel"]);
+  assert.equal((await rows()).at(-1), "1 Steel material, edited");
 });

@@ -242,11 +242,8 @@ test("a dropped model is fitted and framed, lists its parts and clips, takes eff
 
   await drop(page, gltfFiles());
   await field(page, "Clip").selectOption("Sway");
-  assert.deepEqual((await field(page, "Part").locator("option").allTextContents()).sort(), [
-    "Whole object",
-    "jib",
-    "sail",
-  ]);
+  await button(page, "Part: Whole object").click();
+  assert.deepEqual(await page.locator(".part-tree .part-name").allTextContents(), ["Whole object", "sail", "jib"]);
   await page.waitForURL(({ hash }) => hash && sceneIn(hash).camera.distance < 10);
   const isModel = ([red, green, blue]) => red !== 0x20 || green !== 0x40 || blue !== 0x60;
   const bare = (await exportPng(page)).count(isModel);

@@ -74,7 +74,7 @@ export function PlacementCard({ object, path }: CardProps): JSX.Element {
 }
 
 export function AnimationCard({ object, path }: CardProps): JSX.Element | null {
-  const { clips } = inspection.value;
+  const clips = inspection.value.animations;
   if (clips.length === 0) return null;
   const animation = isRecord(object.animation) ? object.animation : { clip: object.animation };
   const set = (values: Json, gesture?: unknown): boolean =>

@@ -2,9 +2,8 @@ import type { JSX } from "preact";
 import { Card } from "../controls/Card.tsx";
 import { Icon, IconButton } from "../controls/Icon.tsx";
 import { ParamRows } from "../controls/ParamRow.tsx";
-import { Row } from "../controls/Row.tsx";
-import { Select } from "../controls/Select.tsx";
 import { TextField } from "../controls/TextField.tsx";
+import { MissingSideFiles } from "../files/MissingSideFiles.tsx";
 import { openDialog } from "../shell/dialogs.ts";
 import { recordAt } from "../state/json.ts";
 import { deleteObject, duplicateObject, frameObject, renameObject } from "../state/objects.ts";
@@ -14,23 +13,7 @@ import { currentName, currentObject, currentPart, currentPath, identity } from "
 import { EffectCard } from "./EffectCard.tsx";
 import { inspection } from "./inspection.ts";
 import { AnimationCard, BehaviourCard, PlacementCard } from "./ObjectCards.tsx";
-
-function PartChoice(): JSX.Element | null {
-  const edited = Object.keys(recordAt(currentObject.value, ["parts"]));
-  const parts = [...new Set([...inspection.value.parts, ...edited])];
-  if (parts.length < 2 && edited.length === 0) return null;
-  const options = parts.map((part) => [part, edited.includes(part) ? `${part} (edited)` : part] as const);
-  return (
-    <Row label="Part" help="Gives one part of the model its own material and effects, which override the object's.">
-      <Select
-        label="Part"
-        value={currentPart.value ?? ""}
-        options={[["", "Whole object"], ...options]}
-        onChange={(part) => (currentPart.value = part || null)}
-      />
-    </Row>
-  );
-}
+import { PartTree } from "./PartTree.tsx";
 
 export function ObjectEditor(): JSX.Element | null {
   const [name, object, path] = [currentName.value, currentObject.value, currentPath.value];
@@ -48,7 +31,8 @@ export function ObjectEditor(): JSX.Element | null {
         <IconButton icon="copy" label="Duplicate object" shortcut="Ctrl+D" onClick={duplicateObject} />
         <IconButton icon="trash" label="Delete object" shortcut="Delete" once onClick={deleteObject} />
       </div>
-      <PartChoice />
+      <MissingSideFiles model={object.model} uris={inspection.value.missingFiles} />
+      <PartTree />
       {ids.map((id) => (
         <EffectCard key={id} id={id} path={[...path, "effects", id]} values={recordAt(effects, [id])} />
       ))}

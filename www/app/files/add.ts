@@ -1,17 +1,15 @@
 // Adds the user's models and images to the open scene. Call these during a turn, unless they take one themselves.
 import { signal } from "@preact/signals";
+import type { ModelInfo } from "shaderyard";
 import { freeName } from "../state/json.ts";
 import { notify, notifyWithUndo, report } from "../state/notices.ts";
-import { addObject, frameObject } from "../state/objects.ts";
+import { addModelObject, frameObject } from "../state/objects.ts";
 import { currentName, currentPath, liveView, setValue, undoStack } from "../state/store.ts";
 import { forgetRefusals } from "../state/trust.ts";
 import { inTurn } from "./jobs.ts";
 import { chooseFiles } from "./pick.ts";
 import { importFile, namedAssets, sceneFiles, setFile } from "./scene-files.ts";
 import { ASSET_PREFIX, type AssetSource, baseName, type FileSet, sourceOf, stem } from "./sources.ts";
-
-/** About the size of the built-in tank, for which the effects' defaults are made. */
-export const FITTED_METRES = 2;
 
 type Answer = "replace" | "keepBoth" | "cancel";
 
@@ -25,33 +23,38 @@ async function askToReplace(name: string): Promise<boolean> {
 }
 
 /** Puts a file where the scene has, or lacks, one of that name. */
-async function fillFile(name: string, source: AssetSource, step?: unknown): Promise<void> {
+async function fillFile(name: string, source: AssetSource, step?: unknown): Promise<ModelInfo | undefined> {
   const previous = sceneFiles.value.get(name);
   forgetRefusals();
-  await importFile(name, source, step);
+  const info = await importFile(name, source, step);
   const offer = undoStack.offerLast(() => setFile(name, previous));
   notifyWithUndo(`${previous ? "Replaced" : "Supplied"} ${name}.`, offer);
+  return info;
 }
 
-/** `isNew` is false for a file that took the place of another, or of a missing one. */
-async function addFile(path: string, source: AssetSource, step: unknown): Promise<{ asset: string; isNew: boolean }> {
+interface AddedFile {
+  asset: string;
+  /** False for a file that took the place of another, or of a missing one. */
+  isNew: boolean;
+  info?: ModelInfo;
+}
+
+async function addFile(path: string, source: AssetSource, step: unknown): Promise<AddedFile> {
   const name = baseName(path);
   const { missingAssets } = liveView();
   if (missingAssets.includes(name) || (sceneFiles.value.has(name) && (await askToReplace(name)))) {
-    await fillFile(name, source, step);
-    return { asset: ASSET_PREFIX + name, isNew: false };
+    return { asset: ASSET_PREFIX + name, isNew: false, info: await fillFile(name, source, step) };
   }
   const free = freeName(name, [...sceneFiles.value.keys(), ...missingAssets]);
   forgetRefusals();
-  await importFile(free, source, step);
-  return { asset: ASSET_PREFIX + free, isNew: true };
+  return { asset: ASSET_PREFIX + free, isNew: true, info: await importFile(free, source, step) };
 }
 
 export async function addModel(path: string, files: FileSet): Promise<void> {
   const step = {};
-  const { asset, isNew } = await addFile(path, sourceOf(files), step);
+  const { asset, isNew, info } = await addFile(path, sourceOf(files), step);
   const isShown = !isNew && namedAssets(liveView().scene).includes(asset.slice(ASSET_PREFIX.length));
-  const name = isShown ? null : addObject(stem(path), { model: asset, fit: FITTED_METRES }, step);
+  const name = isShown ? null : addModelObject(stem(path), asset, info?.bounds, step);
   if (name !== null) frameObject(name, step);
 }
 

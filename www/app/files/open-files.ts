@@ -5,12 +5,15 @@ import { liveView } from "../state/store.ts";
 import { addImages, addModel } from "./add.ts";
 import { inTurn } from "./jobs.ts";
 import { chooseFiles } from "./pick.ts";
+import { supplyModels } from "./side-files.ts";
 import { baseName, type FileSet, IMAGE_FILE, MODEL_FILE } from "./sources.ts";
 
 const only = (files: FileSet, isWanted: (path: string) => boolean): FileSet =>
   new Map([...files].filter(([path]) => isWanted(path)));
 
-async function addToScene(files: FileSet): Promise<void> {
+async function addToScene(given: FileSet): Promise<void> {
+  const hasModel = [...given.keys()].some((path) => MODEL_FILE.test(path));
+  const files = hasModel ? given : await supplyModels(given);
   const paths = [...files.keys()];
   const models = paths.filter((path) => MODEL_FILE.test(path));
   if (paths.every((path) => IMAGE_FILE.test(path))) return addImages(files);

@@ -1,5 +1,5 @@
 // Decodes a model or an image to learn which files it is made of.
-import { mount, type View } from "shaderyard";
+import { type ModelInfo, mount, type View } from "shaderyard";
 import { allowOrigin } from "../state/trust.ts";
 import { showProgress, withProgress } from "./jobs.ts";
 import { type AssetSource, copyOf, sourceOf } from "./sources.ts";
@@ -7,7 +7,8 @@ import { type AssetSource, copyOf, sourceOf } from "./sources.ts";
 export interface ReadAsset {
   /** Copies of just the files that it uses. */
   source: AssetSource;
-  isModel: boolean;
+  /** Undefined for an image. */
+  info?: ModelInfo;
 }
 
 /** Makes `given`, which may be a URL, the view's `asset:name`. */
@@ -18,7 +19,7 @@ export function readInto(view: View, name: string, given: AssetSource | string):
     const copies = await copyOf(used);
     // A link zips a set of files, so a model that came zipped stays as small there.
     const wasZipped = given instanceof File && /\.zip$/i.test(given.name);
-    return { source: wasZipped ? Object.fromEntries(copies) : sourceOf(copies), isModel: info !== undefined };
+    return { source: wasZipped ? Object.fromEntries(copies) : sourceOf(copies), info };
   });
 }
 

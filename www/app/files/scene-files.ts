@@ -1,6 +1,6 @@
 // The open scene's own models and images, which its document names as `asset:NAME`.
 import { signal } from "@preact/signals";
-import { encodeLink, fileReferences, type LoadOptions, type Scene, type SceneSource } from "shaderyard";
+import { encodeLink, fileReferences, type LoadOptions, type ModelInfo, type Scene, type SceneSource } from "shaderyard";
 import { report } from "../state/notices.ts";
 import { assetRevision, identity, isSwitching, liveView, undoStack } from "../state/store.ts";
 import { inTurn, withProgress } from "./jobs.ts";
@@ -68,8 +68,8 @@ export function setFile(name: string, source: AssetSource | undefined, group?: u
 }
 
 /** Reads `given` as `asset:name`, in place of any file of that name. Call it during a turn. */
-export async function importFile(name: string, given: AssetSource, group?: unknown): Promise<void> {
-  const { source } = await readInto(liveView(), name, given).catch((error: unknown) => {
+export async function importFile(name: string, given: AssetSource, group?: unknown): Promise<ModelInfo | undefined> {
+  const { source, info } = await readInto(liveView(), name, given).catch((error: unknown) => {
     // It was decoded, but its bytes could not be kept.
     if (liveView().getAsset(name) === given) {
       decoded.set(name, given);
@@ -79,4 +79,5 @@ export async function importFile(name: string, given: AssetSource, group?: unkno
   });
   decoded.set(name, source);
   setFile(name, source, group);
+  return info;
 }

@@ -1,12 +1,12 @@
 // Models and images that the document names by URL, which a link of any length can carry.
 import { signal } from "@preact/signals";
-import { fileReferences } from "shaderyard";
+import { fileReferences, type ModelInfo } from "shaderyard";
 import { suitsLink } from "../share/link.ts";
 import { notify, report } from "../state/notices.ts";
-import { addObject, frameObject } from "../state/objects.ts";
+import { addModelObject, frameObject } from "../state/objects.ts";
 import { identity, liveView, objectNames, patch } from "../state/store.ts";
 import { trustOrigin } from "../state/trust.ts";
-import { FITTED_METRES, setColorMap } from "./add.ts";
+import { setColorMap } from "./add.ts";
 import { inTurn } from "./jobs.ts";
 import { readInScratchView } from "./read.ts";
 import { setFile } from "./scene-files.ts";
@@ -14,8 +14,8 @@ import { baseName, stem } from "./sources.ts";
 
 export interface UrlRequest {
   title: string;
-  /** Throws to say what is wrong with the file, and the question then stays open. */
-  use(url: URL, isModel: boolean): void;
+  /** Throws to say what is wrong with the file, and the question then stays open. An image has no `info`. */
+  use(url: URL, info?: ModelInfo): void;
 }
 
 export const urlRequest = signal<UrlRequest | null>(null);
@@ -29,8 +29,8 @@ export async function submitUrl(request: UrlRequest, text: string): Promise<void
   }
   trustOrigin(url.origin);
   await inTurn(async () => {
-    const { isModel } = await readInScratchView(baseName(url.pathname), url.href);
-    if (urlRequest.value === request) request.use(url, isModel);
+    const { info } = await readInScratchView(baseName(url.pathname), url.href);
+    if (urlRequest.value === request) request.use(url, info);
   });
 }
 
@@ -39,10 +39,10 @@ function expectKind(isModel: boolean, wantsModel: boolean): void {
   throw new Error(`That is the address of ${isModel ? "a model, not of an image" : "an image, not of a model"}.`);
 }
 
-async function addModelObject(url: URL): Promise<void> {
+async function addModelAt(url: URL, { bounds }: ModelInfo): Promise<void> {
   const [step, sceneId] = [{}, identity.value?.id];
   const wanted = stem(url.pathname).replaceAll("%20", " ") || "model";
-  const name = addObject(wanted, { model: url.href, fit: FITTED_METRES }, step);
+  const name = addModelObject(wanted, url.href, bounds, step);
   await liveView().ready();
   if (name !== null && identity.value?.id === sceneId && objectNames.value.includes(name)) frameObject(name, step);
 }
@@ -51,8 +51,8 @@ async function addModelObject(url: URL): Promise<void> {
 export function askForFileUrl(): void {
   urlRequest.value = {
     title: "Add a model or an image by URL",
-    use(url, isModel) {
-      if (isModel) addModelObject(url).catch(report);
+    use(url, info) {
+      if (info) addModelAt(url, info).catch(report);
       else if (!setColorMap(baseName(url.pathname), url.href)) throw new Error("Add an object for this image first.");
     },
   };
@@ -61,8 +61,8 @@ export function askForFileUrl(): void {
 export function askForImageUrl(fill: (image: string) => void): void {
   urlRequest.value = {
     title: "Use an image by URL",
-    use(url, isModel) {
-      expectKind(isModel, false);
+    use(url, info) {
+      expectKind(info !== undefined, false);
       fill(url.href);
     },
   };
@@ -72,13 +72,13 @@ export function askForImageUrl(fill: (image: string) => void): void {
 export function askToSwapForUrl(name: string): void {
   urlRequest.value = {
     title: `Swap ${name} for its URL`,
-    use(url, isModel) {
+    use(url, info) {
       // The camera stays out of the patch, or undo would move it.
       const { camera: _, ...scene } = liveView().scene;
       const step = {};
       for (const { owner, key, asset } of fileReferences(scene)) {
         if (asset !== name) continue;
-        expectKind(isModel, key === "model");
+        expectKind(info !== undefined, key === "model");
         owner[key] = url.href;
       }
       if (!patch(scene, step)) return;

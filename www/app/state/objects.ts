@@ -1,8 +1,8 @@
 // The editor's commands on objects.
-import type { Schema } from "shaderyard";
+import type { Bounds, Schema } from "shaderyard";
 import { freeName, type Json, valueAt } from "./json.ts";
 import { notify, notifyWithUndo } from "./notices.ts";
-import { freeOffset, freePlace } from "./placement.ts";
+import { freeOffset, freePlace, longestSide } from "./placement.ts";
 import {
   currentName,
   currentObject,
@@ -14,6 +14,11 @@ import {
   showObject,
   undoStack,
 } from "./store.ts";
+
+/** About the size of the built-in tank, for which the effects' defaults are made. */
+const FITTED_METRES = 2;
+/** From a coin to a house. A model outside these is more likely in other units than metres. */
+const PLAUSIBLE_METRES = { min: 0.02, max: 25 };
 
 /** Three decimals are a millimetre, and keep links short. */
 export const tidy = (value: number): number => Math.round(value * 1000) / 1000;
@@ -36,6 +41,22 @@ export function addObject(wanted: string, object: Json, group?: unknown): string
   if (sunk > 0.01 && object.fit === undefined) {
     setValue(["objects", name, "position"], [x, ground + sunk, z].map(tidy), step);
   }
+  selectObject(name);
+  return name;
+}
+
+/** Adds one of the user's models. It keeps its size where that is plausible, so that a kit's pieces match. */
+export function addModelObject(wanted: string, model: string, bounds?: Bounds, group?: unknown): string | null {
+  const size = bounds ? longestSide(bounds) : 0;
+  if (!bounds || size < PLAUSIBLE_METRES.min || size > PLAUSIBLE_METRES.max) {
+    return addObject(wanted, { model, fit: FITTED_METRES }, group);
+  }
+  const [live, { min, max }] = [liveView(), bounds];
+  const [x, z] = freePlace(live, Math.max(max[0] - min[0], max[2] - min[2]));
+  // Its origin may be anywhere, so it is the middle of its base that goes there.
+  const position = [x - (min[0] + max[0]) / 2, (live.heightAt(x, z) ?? 0) - min[1], z - (min[2] + max[2]) / 2];
+  const name = freeName(wanted, objectNames.value);
+  if (!setValue(["objects", name], { position: position.map(tidy), model }, group)) return null;
   selectObject(name);
   return name;
 }
