@@ -11,8 +11,16 @@ use shaderyard::render::shaders;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-const EMPTY: ImageState = ImageState { present: false, chosen: false, alpha_varies: false };
-const FILLED: ImageState = ImageState { present: true, chosen: true, alpha_varies: true };
+const EMPTY: ImageState = ImageState {
+    present: false,
+    chosen: false,
+    alpha_varies: false,
+    premultiplied: false,
+    has_sampler: false,
+    uses_second_uvs: false,
+    uv_transform: None,
+};
+const FILLED: ImageState = ImageState { present: true, chosen: true, alpha_varies: true, ..EMPTY };
 
 fn validate(name: &str, source: &str) -> Module {
     let module = naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{name}: {}", error.message()));
@@ -44,7 +52,7 @@ fn stack(catalogue: &Catalogue, effects: &[Rc<Effect>], image: ImageState) -> St
 fn validate_stack(stack: &Stack) {
     let name = stack.effects.iter().map(|effect| effect.title.as_str()).collect::<Vec<_>>().join(" + ");
     let module = validate(&name, &outline::mask_shader(stack));
-    for entry in ["vs", "fs_color", "fs_shadow", "fs_pick", "fs_mask", "fs_debug", "fs_wire"] {
+    for entry in ["vs", "fs_color", "fs_solid", "fs_shadow", "fs_pick", "fs_mask", "fs_debug", "fs_wire"] {
         assert!(module.entry_points.iter().any(|point| point.name == entry), "{name} has no {entry}");
     }
 }
@@ -68,9 +76,31 @@ fn every_set_of_flags() {
     for set in 0..256 {
         let [rigged, flat, map_is_opacity, cuts, blends, refracts, always_on, single_instance] =
             std::array::from_fn(|bit| set >> bit & 1 == 1);
-        stack.flags = ShaderFlags { rigged, flat, map_is_opacity, cuts, blends, refracts, always_on, single_instance };
+        stack.flags = ShaderFlags {
+            rigged,
+            flat,
+            map_is_opacity,
+            cuts,
+            blends,
+            refracts,
+            always_on,
+            single_instance,
+            ..ShaderFlags::default()
+        };
         validate_stack(&stack);
     }
+}
+
+#[test]
+fn maps_with_lookups_of_their_own() {
+    let uv_transform = Some([1e-9, -2.0, 3e20, 0.0, 0.5, 1.0].map(f32::to_bits));
+    let image = ImageState { premultiplied: true, has_sampler: true, uses_second_uvs: true, uv_transform, ..FILLED };
+    let mut stack = stack(&Catalogue::shared(), &of_kind(&Catalogue::shared(), &[Kind::Surface]), image);
+    let (has_extras, exact_uvs, coverage_mips, has_solid_parts) = (true, true, true, true);
+    stack.flags =
+        ShaderFlags { has_extras, exact_uvs, coverage_mips, has_solid_parts, specular: Some([9; 3]), ..stack.flags };
+    (stack.see_through_while_on, stack.shadowless_while_on) = (vec![6, 7], vec![7]);
+    validate_stack(&stack);
 }
 
 #[test]

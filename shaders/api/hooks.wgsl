@@ -94,15 +94,26 @@ fn slopes_at(uv: vec2f) -> vec2f {
     return -normal.xy * material().normalScale / max(normal.z, 0.1);
 }
 
-// Tilts the mesh's normal by slopes along u and up the image. The frame comes from screen derivatives
-// (Christian Schüler's cotangent frame), so meshes need no tangents.
+// Tilts the mesh's normal by slopes along u and up the image.
 fn tilted(s: Surface, slopes: vec2f) -> vec3f {
+    return tilted_along(s, slopes, s.mesh_uv);
+}
+
+// The same for any coordinates. Where the mesh has no tangents, the frame comes from screen derivatives (Christian
+// Schüler's cotangent frame).
+fn tilted_along(s: Surface, slopes: vec2f, uv: vec2f) -> vec3f {
+    // From behind, the whole frame is turned round, and `mesh_normal` already is.
+    let facing = select(1.0, -1.0, is_back_face);
     let across = cross(dpdy(s.position), s.mesh_normal);
     let down = cross(s.mesh_normal, dpdx(s.position));
-    let side = sign(dot(across, dpdx(s.position)));
-    let along_u = safe_normalize(across * dpdx(s.mesh_uv.x) + down * dpdy(s.mesh_uv.x));
-    let along_v = safe_normalize(across * dpdx(s.mesh_uv.y) + down * dpdy(s.mesh_uv.y));
-    return normalize(s.mesh_normal + (along_v * slopes.y - along_u * slopes.x) * side);
+    let side = sign(dot(across, dpdx(s.position))) * facing;
+    var along_u = safe_normalize(across * dpdx(uv.x) + down * dpdy(uv.x)) * side;
+    var along_v = safe_normalize(across * dpdx(uv.y) + down * dpdy(uv.y)) * side;
+    if HAS_EXTRAS && mesh_tangent.w != 0.0 {
+        along_u = safe_normalize(mesh_tangent.xyz - s.mesh_normal * dot(s.mesh_normal, mesh_tangent.xyz)) * facing;
+        along_v = cross(along_u, s.mesh_normal) * sign(mesh_tangent.w) * facing;
+    }
+    return normalize(s.mesh_normal + along_v * slopes.y - along_u * slopes.x);
 }
 
 // For `scene_pixel`: the depth of the surface's plane `offset` pixels away, or its depth here if that is greater.

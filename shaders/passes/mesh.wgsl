@@ -1,6 +1,6 @@
 // Meshes and instances, both read from storage. `src/frame/record.rs` writes the instance records.
 
-// A `MeshHeader`, a `PackedVertex` for each vertex, then the rig's rows.
+// A `MeshHeader`, a `PackedVertex` for each vertex, then the rig's rows, then any `VertexExtra`s.
 @group(1) @binding(0) var<storage> mesh: array<vec4u>;
 @group(1) @binding(1) var<storage> records: array<vec4u>;
 @group(1) @binding(2) var<storage> poses: array<vec4f>;
@@ -9,6 +9,10 @@
 
 // The first row of the instance being drawn.
 var<private> record: u32;
+// Of the pixel being drawn. The tangent is in the world, with its handedness in w, which is 0 where the mesh has none.
+var<private> second_uv: vec2f;
+var<private> mesh_tangent: vec4f;
+var<private> is_back_face: bool;
 
 struct MeshVertex {
     // In model space: posed and fitted, before the object's transform.
@@ -17,6 +21,12 @@ struct MeshVertex {
     smooth_normal: vec3f,
     uv: vec2f,
     color: vec4f,
+    second_uv: vec2f,
+    tangent: vec4f,
+}
+
+fn unpremultiply(color: vec4f) -> vec4f {
+    return vec4f(min(color.rgb / max(color.a, 1e-6), vec3f(1)), color.a);
 }
 
 fn mesh_header() -> MeshHeader {
@@ -43,6 +53,11 @@ fn transform_normal(rows: mat3x4f, normal: vec3f) -> vec3f {
     let x = cross(rows[1].xyz, rows[2].xyz);
     let turned = normal * mat3x3f(x, cross(rows[2].xyz, rows[0].xyz), cross(rows[0].xyz, rows[1].xyz));
     return safe_normalize(select(turned, -turned, dot(x, rows[0].xyz) < 0.0));
+}
+
+fn transform_tangent(rows: mat3x4f, tangent: vec4f) -> vec4f {
+    let mirrors = dot(cross(rows[1].xyz, rows[2].xyz), rows[0].xyz) < 0.0;
+    return vec4f(safe_normalize(vec4f(tangent.xyz, 0) * rows), select(tangent.w, -tangent.w, mirrors));
 }
 
 fn unpack_normal(bits: u32) -> vec3f {
@@ -84,6 +99,7 @@ fn pose_vertex(v: ptr<function, MeshVertex>, index: u32) {
     v.position = vec4f(v.position, 1) * rows;
     v.normal = transform_normal(rows, v.normal);
     v.smooth_normal = transform_normal(rows, v.smooth_normal);
+    v.tangent = transform_tangent(rows, v.tangent);
 }
 
 fn mesh_vertex(index: u32) -> MeshVertex {
@@ -96,7 +112,13 @@ fn mesh_vertex(index: u32) -> MeshVertex {
     }
     var v = MeshVertex(
         packed.position, unpack_normal(packed.normal), unpack_normal(packed.smooth_normal), packed.uv, color,
+        vec2f(0), vec4f(0),
     );
+    if HAS_EXTRAS {
+        let extra = read_VertexExtra(mesh[mesh_header().extras_row + index]);
+        v.second_uv = extra.second_uv;
+        v.tangent = vec4f(unpack_normal(extra.tangent), extra.handedness);
+    }
     if RIGGED {
         pose_vertex(&v, index);
     }

@@ -10,7 +10,14 @@ struct Varyings {
     @location(4) color: vec4f,
     // The instance's place in its batch or, from `FIRST_SORTED` on, in `sorted_instances`.
     @location(5) @interpolate(flat, either) instance: u32,
+    // Never beyond the triangle, as `uv` is at its edges, where it would read an atlas's next cell.
+    @location(6) @interpolate(perspective, centroid) inner_uv: vec2f,
+    @location(7) second_uv: vec2f,
+    @location(8) tangent: vec4f,
 }
+
+// The share of the pixel that `alphaCutoff` leaves.
+var<private> cutout_coverage = 1.0;
 
 fn select_record(instance: u32) {
     var index = instance;
@@ -39,13 +46,41 @@ fn vs(@builtin(vertex_index) index: u32, @builtin(instance_index) instance_index
     let shown = records[record + ROW_IDENTITY][frame.picking * 2] != 0;
     var clip = select(vec4f(2, 2, 2, 1), frame.clip_from_world * vec4f(v.position, 1), shown);
     clip.z = select(clip.z, clip.w * flat_depth, flat_depth > 0.0);
-    return Varyings(clip, v.position, v.normal, v.local, v.uv, v.color, instance);
+    let tangent = select(vec4f(0), transform_tangent(model_rows(), m.tangent), HAS_EXTRAS);
+    let inner_uv = select(vec2f(0), v.uv, EXACT_UVS);
+    return Varyings(clip, v.position, v.normal, v.local, v.uv, v.color, instance, inner_uv, m.second_uv, tangent);
 }
 
 // The normal of the triangle itself, toward the eye.
 fn facet_normal(s: Surface) -> vec3f {
     let plane = safe_normalize(cross(dpdy(s.position), dpdx(s.position)));
     return faceForward(plane, -s.view, plane);
+}
+
+// The base colour, and in alpha the metalness, that give the same brightness of diffuse and specular light. The method
+// is that of Khronos's converter for KHR_materials_pbrSpecularGlossiness.
+fn solve_metallic(diffuse: vec3f, specular: vec3f) -> vec4f {
+    const DIELECTRIC = 0.04;
+    const LUMA = vec3f(0.299, 0.587, 0.114);
+    let scattered = diffuse * (1.0 - max(specular.r, max(specular.g, specular.b))) / (1.0 - DIELECTRIC);
+    let shine = sqrt(dot(specular * specular, LUMA));
+    let b = sqrt(dot(scattered * scattered, LUMA)) + shine - 2.0 * DIELECTRIC;
+    let root = sqrt(max(b * b - 4.0 * DIELECTRIC * (DIELECTRIC - shine), 0.0));
+    let metallic = select(0.0, saturate((root - b) / (2.0 * DIELECTRIC)), shine > DIELECTRIC);
+    let as_metal = (specular - DIELECTRIC * (1.0 - metallic)) / max(metallic, 1e-4);
+    return vec4f(saturate(mix(scattered / max(1.0 - metallic, 1e-4), as_metal, metallic * metallic)), metallic);
+}
+
+// 0 where the maps that cut the surface are read at their first level, and 1 from their second on.
+fn minification(uv: vec2f) -> f32 {
+    let in_map = material_sample_map_uv(uv) * material_sample_map_size();
+    let texels = select(uv * material_sample_opacityMap_size(), in_map, MAP_IS_OPACITY);
+    return saturate(log2(max(length(dpdx(texels)), length(dpdy(texels))) + 1e-6));
+}
+
+// Interleaved gradient noise (Jimenez, 2014), in 0..1.
+fn dither(pixel: vec2f) -> f32 {
+    return fract(52.9829189 * fract(dot(pixel, vec2f(0.06711056, 0.00583715))));
 }
 
 // The material with the effects on it. Its alpha is final, and holes are discarded.
@@ -63,7 +98,12 @@ fn surface_at(in: Varyings, front: bool) -> Surface {
     if FLAT {
         s.mesh_normal = facet_normal(s);
     }
-    s.uv = in.uv * m.tiling + m.offset;
+    is_back_face = !front;
+    if HAS_EXTRAS {
+        second_uv = in.second_uv;
+        mesh_tangent = in.tangent;
+    }
+    s.uv = select(in.uv, in.inner_uv, EXACT_UVS) * m.tiling + m.offset;
     apply_uv(&s);
 
     let base = base_at(s, s.uv);
@@ -72,15 +112,22 @@ fn surface_at(in: Varyings, front: bool) -> Surface {
     s.albedo = base.rgb;
     s.map_alpha = base.a;
     s.mask = base.a;
-    s.alpha = m.opacity * material_sample_opacityMap(s.uv).r * select(1.0, in.color.a, MAP_IS_OPACITY);
+    let opacity_texel = material_sample_opacityMap(s.uv).r;
+    s.alpha = m.opacity * opacity_texel * select(1.0, in.color.a, MAP_IS_OPACITY);
     s.normal = s.mesh_normal;
     if m.normalMap.present {
-        s.normal = tilted(s, slopes_at(s.uv));
+        s.normal = tilted_along(s, slopes_at(s.uv), material_sample_normalMap_uv(s.mesh_uv));
     }
     s.emission = emission_at(s.uv);
     s.metallic = m.metallic * packed.b * smoothness_packed.r;
     s.roughness = m.roughness * packed.g * select(1.0, 1.0 - smoothness_packed.a, m.metallicSmoothnessMap.present);
-    s.occlusion = material_sample_occlusionMap(s.uv).r;
+    if SPECULAR_GLOSSINESS {
+        let solved = solve_metallic(base.rgb, SPECULAR_FACTOR * packed.rgb);
+        s.albedo = solved.rgb;
+        s.metallic = m.metallic * solved.a;
+        s.roughness = 1.0 - (1.0 - m.roughness) * packed.a;
+    }
+    s.occlusion = mix(1.0, material_sample_occlusionMap(s.uv).r, m.occlusionStrength);
     s.sunlight = 1.0;
     s.coverage = 1.0;
     s.unlit = m.unlit;
@@ -89,7 +136,13 @@ fn surface_at(in: Varyings, front: bool) -> Surface {
     apply_surface(&s);
 
     s.alpha *= select(1.0, s.map_alpha, MAP_IS_OPACITY);
-    if CUTS && (s.coverage < 0.0 || s.alpha < m.alphaCutoff) {
+    cutout_coverage = f32(!CUTS || s.alpha >= m.alphaCutoff);
+    if COVERAGE_MIPS {
+        let from_maps = opacity_texel * select(1.0, s.map_alpha, MAP_IS_OPACITY);
+        let from_afar = from_maps * step(m.alphaCutoff * from_maps * 0.999, s.alpha);
+        cutout_coverage = mix(cutout_coverage, from_afar, minification(s.uv));
+    }
+    if CUTS && (s.coverage < 0.0 || cutout_coverage < MIN_VISIBLE_ALPHA) {
         cut();
     }
     s.alpha = select(1.0, saturate(s.alpha), BLENDS);
@@ -128,14 +181,41 @@ fn shade(s: Surface) -> vec4f {
     return color * s.alpha;
 }
 
+fn is_solid(s: Surface) -> bool {
+    return s.alpha > 0.998 && see_through_weight() == 0.0;
+}
+
 @fragment
 fn fs_color(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
-    return shade(surface_at(in, front));
+    let s = surface_at(in, front);
+    if HAS_SOLID_PARTS && is_solid(s) {
+        discard;
+    }
+    return shade(s);
+}
+
+struct SolidTarget {
+    @location(0) color: vec4f,
+    @builtin(sample_mask) samples: u32,
+}
+
+// For the solid parts of a see-through surface, and for cut-outs, which cover as many of the four samples as they should.
+@fragment
+fn fs_solid(in: Varyings, @builtin(front_facing) front: bool) -> SolidTarget {
+    var s = surface_at(in, front);
+    if !is_solid(s) {
+        discard;
+    }
+    s.alpha = 1.0;
+    let run = (1u << u32(cutout_coverage * 4.0 + dither(s.pixel) * 0.999)) - 1;
+    // Leaves that face different ways take different samples, so that they add up where they overlap.
+    let turn = u32(dot(s.mesh_normal, vec3f(3, 5, 7)) + 16.5) % 4;
+    return SolidTarget(shade(s), ((run | (run << 4)) >> turn) & 15);
 }
 
 @fragment
 fn fs_shadow(in: Varyings, @builtin(front_facing) front: bool) {
-    if surface_at(in, front).alpha < 0.5 {
+    if surface_at(in, front).alpha < 0.5 || cutout_coverage < dither(in.clip.xy) || shadowless_weight() > 0.5 {
         discard;
     }
 }

@@ -35,6 +35,9 @@ struct Params {
     /// How strongly the normal map tilts the surface.
     /// @default 1 @range 0 3
     normalScale: f32,
+    /// How strongly the occlusion map darkens.
+    /// @default 1 @range 0 1 @min 0 @max 1
+    occlusionStrength: f32,
     /// Multiplies the base colour. Its alpha may hold a team mask.
     /// @color
     map: Image,

@@ -20,6 +20,17 @@ shared_struct! {
     }
 }
 
+shared_struct! {
+    /// What only some meshes have of a vertex.
+    pub struct VertexExtra as VertexExtra {
+        pub second_uv: Vec2,
+        /// Packed as a normal is.
+        pub tangent: u32,
+        /// 1 or −1: the bitangent is this times normal × tangent. 0 where there is no tangent.
+        pub handedness: f32,
+    }
+}
+
 impl Vertex {
     pub fn new(position: Vec3, normal: Vec3, uv: Vec2) -> Vertex {
         let normal = Vertex::pack_normal(normal);
@@ -41,7 +52,7 @@ impl Vertex {
     }
 }
 
-/// Triangles, counter-clockwise seen from outside. Vertices and rig together fit one 128 MiB binding.
+/// Triangles, counter-clockwise seen from outside. Vertices, rig and extras together fit one 128 MiB binding.
 #[derive(Default)]
 pub struct Mesh {
     pub vertices: Vec<Vertex>,
@@ -51,6 +62,8 @@ pub struct Mesh {
     /// Shade each triangle by its own plane, as glTF asks of a mesh without normals.
     pub flat: bool,
     pub rig: Option<Rig>,
+    /// One for each vertex, or none.
+    pub extras: Vec<VertexExtra>,
 }
 
 /// What moves a mesh's vertices with the model's poses.
@@ -69,7 +82,7 @@ impl Mesh {
     pub fn new(mut vertices: Vec<Vertex>, indices: Vec<u32>) -> Mesh {
         Mesh::smooth_seams(&mut vertices, &indices);
         let bounds = indices.iter().fold(Bounds::EMPTY, |all, &index| all.with(vertices[index as usize].position));
-        Mesh { vertices, indices, bounds, flat: false, rig: None }
+        Mesh { vertices, indices, bounds, flat: false, rig: None, extras: Vec::new() }
     }
 
     /// Gives vertices that share a position one smooth normal. A lone vertex cannot part from another, and keeps its own.

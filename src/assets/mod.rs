@@ -23,8 +23,8 @@ pub use bounds::Bounds;
 pub use height_bvh::HeightBvh;
 #[cfg(feature = "core")]
 pub use image::{BUILT_IN_IMAGES, BuiltInImage, IMAGES_SOURCE, Image, Pixels};
-pub use material::{ImageRef, Material, Sampling, Wrap};
-pub use mesh::{Mesh, Rig, Vertex, each_index};
+pub use material::{ImageRef, MapLookup, Material, Mipmaps, Sampling, Wrap};
+pub use mesh::{Mesh, Rig, Vertex, VertexExtra, each_index};
 pub use model::{Clip, Model, ModelInfo, Poses, Primitive};
 #[cfg(feature = "core")]
 pub use model_asset::ModelAsset;

@@ -85,7 +85,7 @@ impl ModelAsset {
     pub fn gpu_bytes(&self) -> u64 {
         let mesh_bytes = |mesh: &Mesh| {
             let rig = mesh.rig.as_ref().map_or(0, |rig| size_of_val(&*rig.rows));
-            size_of_val(&*mesh.vertices) + size_of_val(&*mesh.indices) + rig
+            size_of_val(&*mesh.vertices) + size_of_val(&*mesh.indices) + size_of_val(&*mesh.extras) + rig
         };
         let meshes: usize = self.model.primitives.iter().map(|primitive| mesh_bytes(&primitive.mesh)).sum();
         let images: u64 = self.images.iter().map(|image| image.gpu_bytes()).sum();

@@ -26,6 +26,7 @@ struct Lengths {
 struct MeshLengths {
     vertices: usize,
     indices: usize,
+    extras: usize,
     bounds: Bounds,
     flat: bool,
     /// Its rows, morph targets and first weight.
@@ -35,13 +36,14 @@ struct MeshLengths {
 pub fn pack(model: &Model) -> Packed<'_> {
     let (mut arrays, mut meshes) = (Vec::new(), Vec::new());
     for primitive in &model.primitives {
-        let Mesh { vertices, indices, bounds, flat, rig } = &*primitive.mesh;
-        arrays.extend([cast_slice::<_, u8>(vertices), cast_slice(indices)]);
+        let Mesh { vertices, indices, bounds, flat, rig, extras } = &*primitive.mesh;
+        arrays.extend([cast_slice::<_, u8>(vertices), cast_slice(indices), cast_slice(extras)]);
         arrays.extend(rig.iter().map(|rig| cast_slice(&rig.rows)));
         let rig = rig.as_ref().map(|rig| (rig.rows.len(), rig.morphs, rig.first_weight));
         meshes.push(MeshLengths {
             vertices: vertices.len(),
             indices: indices.len(),
+            extras: extras.len(),
             bounds: *bounds,
             flat: *flat,
             rig,
@@ -59,6 +61,7 @@ pub fn unpack(description: &[u8], read: &mut dyn FnMut(&mut [u8])) -> Model {
         primitive.mesh = Rc::new(Mesh {
             vertices: next_array(mesh.vertices, read),
             indices: next_array(mesh.indices, read),
+            extras: next_array(mesh.extras, read),
             bounds: mesh.bounds,
             flat: mesh.flat,
             rig: mesh.rig.map(|(rows, morphs, first_weight)| Rig {

@@ -1,6 +1,6 @@
 //! Cuts a coarse mesh into smaller triangles, for effects that move vertices.
 
-use super::mesh::{Mesh, Vertex};
+use super::mesh::{Mesh, Vertex, VertexExtra};
 
 /// A plane becomes a grid of 128 × 128 cells, which is enough for waves.
 const MAX_TRIANGLES: usize = 1 << 15;
@@ -22,6 +22,10 @@ impl Mesh {
                     let here = fine.vertices.len() as u32;
                     let weights = [cuts - row, row - column, column].map(|steps| steps as f32 / cuts as f32);
                     fine.vertices.push(blend([corner(0), corner(1), corner(2)], weights));
+                    if !self.extras.is_empty() {
+                        fine.extras
+                            .push(blend_extras([0, 1, 2].map(|index| self.extras[triangle[index] as usize]), weights));
+                    }
                     if column < row {
                         fine.indices.extend_from_slice(&[here - row, here, here + 1]);
                     }
@@ -49,4 +53,11 @@ fn blend(corners: [Vertex; 3], weights: [f32; 3]) -> Vertex {
     }
     let color = color.map(|sum| sum as u8);
     Vertex { color, normal: Vertex::pack_normal(normal), smooth_normal: Vertex::pack_normal(smooth), ..vertex }
+}
+
+fn blend_extras(corners: [VertexExtra; 3], weights: [f32; 3]) -> VertexExtra {
+    let weighted = || corners.iter().zip(weights);
+    let tangent = weighted().map(|(corner, weight)| Vertex::unpack_normal(corner.tangent) * weight).sum();
+    let second_uv = weighted().map(|(corner, weight)| corner.second_uv * weight).sum();
+    VertexExtra { second_uv, tangent: Vertex::pack_normal(tangent), ..corners[0] }
 }

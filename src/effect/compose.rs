@@ -3,7 +3,7 @@
 //! WGSL has no namespaces, so each effect's top-level names get a prefix. The last effect comes first in the text and
 //! keeps its line breaks, so the browser's line numbers are the author's.
 
-use super::param::{Param, ParamType};
+use super::param::{Param, ParamType, linear_from_srgb};
 use super::schema::{Effect, HOOKS, Kind};
 use super::tokens::{line_breaks, tokens};
 use std::rc::Rc;
@@ -25,6 +25,13 @@ pub struct ImageState {
     pub present: bool,
     pub chosen: bool,
     pub alpha_varies: bool,
+    /// Its texture holds colour times alpha, so that filtering ignores the colour of what is clear.
+    pub premultiplied: bool,
+    /// A sampler of its own is bound after it.
+    pub has_sampler: bool,
+    pub uses_second_uvs: bool,
+    /// The bits of an affine transform's columns.
+    pub uv_transform: Option<[u32; 6]>,
 }
 
 /// Constants of the template.
@@ -40,6 +47,16 @@ pub struct ShaderFlags {
     pub always_on: bool,
     /// Its batch has room for one instance, so all pixels read one record.
     pub single_instance: bool,
+    /// The mesh has a `VertexExtra` for each vertex.
+    pub has_extras: bool,
+    /// Its maps are read without mip levels, as atlases and pixel art are.
+    pub exact_uvs: bool,
+    /// The mip levels of the maps that cut it hold the share that is left.
+    pub coverage_mips: bool,
+    /// It is in a see-through layer, but what is solid of it is drawn with the opaque surfaces.
+    pub has_solid_parts: bool,
+    /// See `Material::specular`.
+    pub specular: Option<[u8; 3]>,
 }
 
 /// All that a surface's shader depends on.
@@ -50,6 +67,10 @@ pub struct Stack {
     /// One for each of their image parameters.
     pub images: Vec<ImageState>,
     pub flags: ShaderFlags,
+    /// The places in `effects` of those that make it see-through only while their `when` holds.
+    pub see_through_while_on: Vec<usize>,
+    /// Likewise for those that take its shadow away.
+    pub shadowless_while_on: Vec<usize>,
     /// Makes an empty image slot fail to compile wherever a filled one would, as in a vertex shader.
     pub strict: bool,
 }
@@ -65,8 +86,15 @@ impl ShaderFlags {
             ("REFRACTS", self.refracts),
             ("ALWAYS_ON", self.always_on),
             ("SINGLE_INSTANCE", self.single_instance),
+            ("HAS_EXTRAS", self.has_extras),
+            ("EXACT_UVS", self.exact_uvs),
+            ("COVERAGE_MIPS", self.coverage_mips),
+            ("HAS_SOLID_PARTS", self.has_solid_parts),
+            ("SPECULAR_GLOSSINESS", self.specular.is_some()),
         ];
-        named.iter().map(|(name, value)| format!("const {name} = {value};\n")).collect()
+        let [r, g, b] = linear_from_srgb(self.specular.unwrap_or_default()).into();
+        let switches: String = named.iter().map(|(name, value)| format!("const {name} = {value};\n")).collect();
+        format!("{switches}const SPECULAR_FACTOR = vec3f({r}, {g}, {b});\n")
     }
 }
 
@@ -93,8 +121,7 @@ impl Stack {
             if index > 0 {
                 generated += &format!("const {row} = ROW_MATERIAL + {};\n", self.first_row(index));
             }
-            let sampler = if index == 0 { "material_sampler" } else { "effect_sampler" };
-            let accessors = Accessors::new(effect, &prefix, sampler, &mut slots);
+            let accessors = Accessors::new(effect, &prefix, index == 0, &mut slots);
             generated += &accessors.code;
             sources.push(prefixed_source(effect, &prefix, &accessors.names, &row));
             for ((hook, (_, arguments)), calls) in HOOKS.iter().zip(SIGNATURES).zip(&mut calls) {
@@ -107,6 +134,11 @@ impl Stack {
             generated += &format!("fn apply_{hook}({parameters}) {{ {calls}}}\n");
         }
         generated += &format!("const RECORD_ROWS = ROW_MATERIAL + {};\n", self.first_row(self.effects.len()));
+        for (name, places) in [("see_through", &self.see_through_while_on), ("shadowless", &self.shadowless_while_on)] {
+            let add = |sum, &place| format!("{sum} + effect_weight(ROW_MATERIAL + {})", self.first_row(place));
+            generated +=
+                &format!("fn {name}_weight() -> f32 {{ return {}; }}\n", places.iter().fold("0.0".into(), add));
+        }
         sources.reverse();
         // Hooks branch on per-instance values and then read textures. A triangle never takes two branches.
         format!("diagnostic(off, derivative_uniformity); {}\n{generated}", sources.join("\n"))
@@ -121,26 +153,50 @@ struct ImageSlots<'a> {
 }
 
 impl ImageSlots<'_> {
-    /// The next slot's state, and its functions `{name}(uv)` and `{name}_level(uv, level)`.
-    fn next(&mut self, name: &str, sampler: &str) -> (ImageState, String) {
-        let (state, binding) = (self.states.next().copied().unwrap_or_default(), self.binding);
-        let (declaration, sample, sample_level) = if state.present {
-            self.binding += 1;
-            (
-                format!("@group(1) @binding({binding}) var image{binding}: texture_2d<f32>;\n"),
-                format!("return textureSample(image{binding}, {sampler}, uv);"),
-                format!("return textureSampleLevel(image{binding}, {sampler}, uv, level);"),
-            )
+    fn declare(&mut self, name: &str, ty: &str) -> String {
+        self.binding += 1;
+        format!("@group(1) @binding({}) var {name}: {ty};\n", self.binding - 1)
+    }
+
+    /// The next slot's state, and its functions `{name}(uv)` and `{name}_level(uv, level)`. A map of the material also
+    /// has `{name}_uv(uv)`, which gives its own coordinates, and `{name}_size()`.
+    fn next(&mut self, name: &str, is_material: bool) -> (ImageState, String) {
+        let state = self.states.next().copied().unwrap_or_default();
+        let (image, uv) = (format!("image{}", self.binding), uv_expression(state));
+        let mut sampler = String::from(if is_material { "material_sampler" } else { "effect_sampler" });
+        let mut code = String::new();
+        let [sample, sample_level, size] = if state.present {
+            code += &self.declare(&image, "texture_2d<f32>");
+            if state.has_sampler {
+                sampler = format!("{image}_sampler");
+                code += &self.declare(&sampler, "sampler");
+            }
+            let decode = if state.premultiplied { "unpremultiply" } else { "" };
+            [
+                format!("return {decode}(textureSample({image}, {sampler}, {uv}));"),
+                format!("return {decode}(textureSampleLevel({image}, {sampler}, {uv}, level));"),
+                format!("return vec2f(textureDimensions({image}));"),
+            ]
         } else {
             let derivative = if self.strict { "_ = dpdx(uv); " } else { "" };
-            (String::new(), format!("{derivative}return vec4f(1);"), "return vec4f(1);".into())
+            [format!("{derivative}return vec4f(1);"), "return vec4f(1);".into(), "return vec2f(0);".into()]
         };
-        let code = format!(
-            "{declaration}fn {name}(uv: vec2f) -> vec4f {{ {sample} }}\n\
-             fn {name}_level(uv: vec2f, level: f32) -> vec4f {{ {sample_level} }}\n"
-        );
+        code += &format!("fn {name}(uv: vec2f) -> vec4f {{ {sample} }}\n");
+        code += &format!("fn {name}_level(uv: vec2f, level: f32) -> vec4f {{ {sample_level} }}\n");
+        if is_material {
+            code += &format!(
+                "fn {name}_uv(uv: vec2f) -> vec2f {{ return {uv}; }}\nfn {name}_size() -> vec2f {{ {size} }}\n"
+            );
+        }
         (state, code)
     }
+}
+
+/// Where a map is read, when the surface asks for `uv`.
+fn uv_expression(state: ImageState) -> String {
+    let set = if state.uses_second_uvs { "second_uv" } else { "uv" };
+    let Some(bits) = state.uv_transform else { return set.into() };
+    format!("mat3x2f({}) * vec3f({set}, 1)", bits.map(|word| format!("{:?}", f32::from_bits(word))).join(", "))
 }
 
 /// An effect's generated loader, samplers and choice constants.
@@ -151,12 +207,12 @@ struct Accessors {
 }
 
 impl Accessors {
-    fn new(effect: &Effect, prefix: &str, sampler: &str, slots: &mut ImageSlots) -> Accessors {
+    fn new(effect: &Effect, prefix: &str, is_material: bool, slots: &mut ImageSlots) -> Accessors {
         let (mut code, mut names, mut fields) = (String::new(), Vec::new(), Vec::new());
         for param in &effect.params {
             if param.ty == ParamType::Image {
                 let name = format!("sample_{}", param.name);
-                let (state, functions) = slots.next(&format!("{prefix}{name}"), sampler);
+                let (state, functions) = slots.next(&format!("{prefix}{name}"), is_material);
                 code += &functions;
                 fields.push(format!("Image({}, {}, {})", state.present, state.chosen, state.alpha_varies));
                 names.extend([format!("{name}_level"), name]);

@@ -35,9 +35,21 @@ pub struct BatchKey {
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct BatchImage {
+    pub texture: TextureSource,
+    /// Where it is not the batch's.
+    pub sampling: Option<Sampling>,
+}
+
+/// An image, and how it is made into a texture.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct TextureSource {
     pub image: ByAddress<Rc<Image>>,
     /// It holds colours, and not data.
     pub srgb: bool,
+    pub premultiplied: bool,
+    /// Its mip levels hold the share of texels whose opacity reaches this, so that a cut-out does not thin with distance.
+    /// The opacity is alpha where it is `premultiplied`, and otherwise red.
+    pub coverage_cutoff: Option<u8>,
 }
 
 impl BatchKey {

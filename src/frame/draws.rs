@@ -58,7 +58,8 @@ fn sorted_order(ranks: impl Iterator<Item = u64>) -> impl Iterator<Item = usize>
 
 /// Small things come first: they hide some of the ground, which then need not be shaded.
 pub(super) fn opaque_draws(batches: &Batches, uniform: &FrameUniform) -> Vec<Draw> {
-    let opaque = batches.iter().filter(|(_, batch)| batch.key.layer == Layer::Opaque);
+    let opaque =
+        batches.iter().filter(|(_, batch)| batch.key.layer == Layer::Opaque || batch.key.stack.flags.has_solid_parts);
     let draws: Vec<Draw> =
         opaque.filter_map(|(id, batch)| Draw::in_view(id, batch, &uniform.clip_from_world)).collect();
     let radius = |draw: &Draw| batches[draw.batch].instance_bounds(0).radius().to_bits().into();

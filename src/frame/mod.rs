@@ -11,7 +11,7 @@ mod snapshot;
 mod sun;
 mod uniform;
 
-pub use batch::{Batch, BatchImage, BatchKey};
+pub use batch::{Batch, BatchImage, BatchKey, TextureSource};
 pub use batches::{BatchChange, Batches};
 pub use camera::{Orbit, Viewport, heading};
 pub use draws::{Draw, FIRST_SORTED, SortedInstances};

@@ -3,7 +3,7 @@
 use super::bindings::{Binding, BindingResource};
 use super::capabilities::Capabilities;
 use super::pipelines::Shader;
-use crate::assets::{Sampling, Wrap};
+use crate::assets::{Mipmaps, Sampling, Wrap};
 use crate::effect::Stack;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
@@ -32,7 +32,6 @@ pub struct Device {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum SamplerKey {
-    /// Mip-mapped and anisotropic.
     Image(Sampling),
     Linear,
     Nearest,
@@ -123,6 +122,7 @@ impl Device {
 impl SamplerKey {
     fn descriptor(self) -> wgpu::SamplerDescriptor<'static> {
         use wgpu::FilterMode::{Linear, Nearest};
+        use wgpu::MipmapFilterMode;
         let linear = wgpu::SamplerDescriptor { mag_filter: Linear, min_filter: Linear, ..Default::default() };
         let address_mode = |wrap| match wrap {
             Wrap::Repeat => wgpu::AddressMode::Repeat,
@@ -133,14 +133,27 @@ impl SamplerKey {
             SamplerKey::Linear => linear,
             SamplerKey::Nearest => wgpu::SamplerDescriptor::default(),
             SamplerKey::Shadow => wgpu::SamplerDescriptor { compare: Some(wgpu::CompareFunction::LessEqual), ..linear },
-            SamplerKey::Image(Sampling { wrap: [u, v], nearest }) => wgpu::SamplerDescriptor {
-                address_mode_u: address_mode(u),
-                address_mode_v: address_mode(v),
-                mag_filter: if nearest { Nearest } else { Linear },
-                mipmap_filter: wgpu::MipmapFilterMode::Linear,
-                anisotropy_clamp: if nearest { 1 } else { 8 },
-                ..linear
-            },
+            SamplerKey::Image(Sampling { wrap: [u, v], nearest, nearest_when_minified, mipmaps }) => {
+                wgpu::SamplerDescriptor {
+                    address_mode_u: address_mode(u),
+                    address_mode_v: address_mode(v),
+                    mag_filter: if nearest { Nearest } else { Linear },
+                    min_filter: if nearest_when_minified { Nearest } else { Linear },
+                    mipmap_filter: if mipmaps == Mipmaps::Linear {
+                        MipmapFilterMode::Linear
+                    } else {
+                        MipmapFilterMode::Nearest
+                    },
+                    // This rounds to the first level. At 0, the magnification filter would apply at every size.
+                    lod_max_clamp: if mipmaps == Mipmaps::None { 0.25 } else { linear.lod_max_clamp },
+                    anisotropy_clamp: if nearest || nearest_when_minified || mipmaps != Mipmaps::Linear {
+                        1
+                    } else {
+                        8
+                    },
+                    ..linear
+                }
+            }
         }
     }
 }

@@ -12,7 +12,7 @@ const TRIANGLES_PER_INSTANCE: usize = 2048;
 const MAX_COPIES: usize = 64;
 
 pub struct Geometry {
-    /// The header, the vertices and the rig.
+    /// The header, the vertices, the rig and the extras.
     pub rows: Buffer,
     /// The mesh's own indices, then those of its other copies.
     pub indices: Buffer,
@@ -27,6 +27,7 @@ impl Geometry {
         let copies = (TRIANGLES_PER_INSTANCE / mesh.triangles()).clamp(1, MAX_COPIES);
         let copy_shift = mesh.vertices.len().next_power_of_two().ilog2();
         let rig = mesh.rig.as_ref();
+        let (vertices, rig_rows) = (cast_slice(&mesh.vertices), rig.map_or(&[][..], |rig| cast_slice(&rig.rows)));
         let header = MeshHeader {
             vertex_count: mesh.vertices.len() as u32,
             copy_shift,
@@ -34,9 +35,10 @@ impl Geometry {
             pose_stride: poses.stride,
             morph_count: rig.map_or(0, |rig| rig.morphs),
             first_weight: rig.map_or(0, |rig| rig.first_weight),
-            ..MeshHeader::default()
+            extras_row: ((size_of::<MeshHeader>() + vertices.len() + rig_rows.len()) / 16) as u32,
+            unused: 0,
         };
-        let rows = [bytes_of(&header), cast_slice(&mesh.vertices), rig.map_or(&[], |rig| cast_slice(&rig.rows))];
+        let rows = [bytes_of(&header), vertices, rig_rows, cast_slice(&mesh.extras)];
         Geometry {
             rows: gpu.buffer_of("mesh/vertices", &rows, BufferUsages::STORAGE),
             indices: index_buffer(gpu, &mesh.indices, copies, copy_shift),

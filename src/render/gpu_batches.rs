@@ -7,8 +7,8 @@ use super::images::upload_image;
 use super::pipelines::{PipelineKey, Shader};
 use super::resources::{Buffer, Gpu, Texture};
 use crate::assets::{Mesh, Poses, Sampling};
-use crate::effect::{Kind, Stack};
-use crate::frame::{Batch, BatchChange, BatchImage, BatchKey, Frame};
+use crate::effect::{ImageState, Kind, Stack};
+use crate::frame::{Batch, BatchChange, BatchImage, BatchKey, Frame, TextureSource};
 use crate::ids::BatchId;
 use by_address::ByAddress;
 use bytemuck::cast_slice;
@@ -48,7 +48,7 @@ pub struct GpuBatches {
     all: Vec<Option<GpuBatch>>,
     geometries: SharedUploads<ByAddress<Rc<Mesh>>, Geometry>,
     poses: SharedUploads<ByAddress<Rc<Poses>>, Buffer>,
-    textures: SharedUploads<BatchImage, Texture>,
+    textures: SharedUploads<TextureSource, Texture>,
     /// Some pipeline that a hover or a click needs may be missing.
     pub(super) needs_warming: bool,
 }
@@ -76,11 +76,13 @@ impl<Source: Clone + Eq + Hash, Upload> SharedUploads<Source, Upload> {
     }
 }
 
-/// Group 1, as `shaders/passes/mesh.wgsl` declares it, with this many images.
-pub(super) fn batch_layout(images: usize) -> Vec<Binding> {
+/// Group 1, as `shaders/passes/mesh.wgsl` declares it, with these images.
+pub(super) fn batch_layout(images: &[ImageState]) -> Vec<Binding> {
     let fixed =
         [Binding::Storage, Binding::Storage, Binding::Storage, Binding::FilteringSampler, Binding::FilteringSampler];
-    fixed.into_iter().chain(std::iter::repeat_n(Binding::Texture, images)).collect()
+    let bindings =
+        |image: &ImageState| [Some(Binding::Texture), image.has_sampler.then_some(Binding::FilteringSampler)];
+    fixed.into_iter().chain(images.iter().filter(|image| image.present).flat_map(bindings).flatten()).collect()
 }
 
 impl GpuBatch {
@@ -91,7 +93,7 @@ impl GpuBatch {
         }
         let mut stack = self.key.stack.clone();
         stack.flags.single_instance = stack.flags.always_on && self.capacity() == 1;
-        let groups = [template.frame_layout, &batch_layout(self.key.images.len()), template.pass_layout];
+        let groups = [template.frame_layout, &batch_layout(&stack.images), template.pass_layout];
         let groups = &groups[..if template.pass_layout.is_empty() { 2 } else { 3 }];
         let shader = gpu.shader(template.label, Some(&stack), groups, &|| (template.source)(&stack));
         shaders.push((template.label, shader.clone()));
@@ -172,7 +174,7 @@ impl GpuBatches {
         let upload_poses = || gpu.buffer_of("mesh/poses", &[cast_slice(&key.poses.rows)], BufferUsages::STORAGE);
         let poses = self.poses.get_or_upload(&key.poses, upload_poses);
         let mut texture =
-            |it: &BatchImage| self.textures.get_or_upload(it, || upload_image(gpu, encoder, &it.image, it.srgb));
+            |it: &BatchImage| self.textures.get_or_upload(&it.texture, || upload_image(gpu, encoder, &it.texture));
         let textures: Vec<_> = key.images.iter().map(&mut texture).collect();
 
         let capacity = count.next_power_of_two() + if count > geometry.copies { geometry.copies } else { 0 };
@@ -181,12 +183,17 @@ impl GpuBatches {
         gpu.write(&records, 0, cast_slice(batch.records(0..count)));
 
         let samplers = [key.sampling, Sampling::default()].map(|sampling| gpu.sampler(SamplerKey::Image(sampling)));
+        let own_sampler = |it: &BatchImage| it.sampling.map(|sampling| gpu.sampler(SamplerKey::Image(sampling)));
+        let own_samplers: Vec<_> = key.images.iter().map(own_sampler).collect();
         let mut resources = vec![geometry.rows.binding(), records.binding(), poses.binding()];
         resources.extend(samplers.iter().map(BindingResource::Sampler));
-        resources.extend(textures.iter().map(|texture| texture.binding()));
+        for (texture, sampler) in textures.iter().zip(&own_samplers) {
+            resources.push(texture.binding());
+            resources.extend(sampler.iter().map(BindingResource::Sampler));
+        }
         GpuBatch {
             key: key.clone(),
-            bind_group: gpu.bind_group("batch", &batch_layout(textures.len()), &resources),
+            bind_group: gpu.bind_group("batch", &batch_layout(&key.stack.images), &resources),
             geometry,
             features: batch.features.clone(),
             records,

@@ -7,18 +7,41 @@ use super::resources::{Gpu, Texture, TextureDesc, level_view};
 use super::screen::draw_fullscreen;
 use super::shaders::image_shader;
 use crate::assets::{Image, Pixels};
+use crate::frame::TextureSource;
 use wgpu::TextureFormat::{Rgba8Unorm, Rgba8UnormSrgb};
 use wgpu::TextureUsages;
 
-pub fn upload_image(gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, image: &Image, srgb: bool) -> Texture {
-    let format = if srgb { Rgba8UnormSrgb } else { Rgba8Unorm };
-    let mip_levels = image.size[0].max(image.size[1]).ilog2() + 1;
-    let texture =
-        first_level(gpu, encoder, image, TextureDesc { mip_levels, ..TextureDesc::new("image", image.size, format) });
-    for level in 1..mip_levels {
-        let [source, target] = [level - 1, level].map(|level| level_view(&texture.raw, format, level, 0));
-        let pipeline = PipelineKey::plain("fs_resample", format);
-        draw_fullscreen(gpu, encoder, "image/mip", pipeline, &source, &target);
+pub fn upload_image(gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, source: &TextureSource) -> Texture {
+    let (image, format) = (&source.image, if source.srgb { Rgba8UnormSrgb } else { Rgba8Unorm });
+    let plain = TextureDesc::new("image", image.size, format);
+    let desc = TextureDesc { mip_levels: image.size[0].max(image.size[1]).ilog2() + 1, ..plain };
+    let texture = if source.premultiplied {
+        // Submitted at once, so that the straight copy can be freed.
+        let mut own = gpu.encoder("image/premultiply");
+        let (straight, texture) = (first_level(gpu, &mut own, image, plain), gpu.texture(desc));
+        let (pipeline, target) =
+            (PipelineKey::plain("fs_premultiply_linear", format), level_view(&texture.raw, format, 0, 0));
+        draw_fullscreen(gpu, &mut own, "image/premultiply", pipeline, 0, &straight.view, &target);
+        gpu.queue.submit([own.finish()]);
+        texture
+    } else {
+        first_level(gpu, encoder, image, desc)
+    };
+    for level in 1..desc.mip_levels {
+        let (fragment, cutoff) = match source.coverage_cutoff.filter(|_| level == 1) {
+            Some(cutoff) => (if source.premultiplied { "fs_alpha_coverage" } else { "fs_red_coverage" }, cutoff),
+            None => ("fs_resample", 0),
+        };
+        let [above, target] = [level - 1, level].map(|level| level_view(&texture.raw, format, level, 0));
+        draw_fullscreen(
+            gpu,
+            encoder,
+            "image/mip",
+            PipelineKey::plain(fragment, format),
+            cutoff.into(),
+            &above,
+            &target,
+        );
     }
     texture
 }
@@ -54,7 +77,7 @@ pub fn read_image(gpu: &Gpu, image: &Image, size: [u32; 2]) -> Readback {
     );
     let scaled = needs_scaling.then(|| {
         let (target, pipeline) = (gpu.texture(desc), PipelineKey::plain("fs_resample", Rgba8Unorm));
-        draw_fullscreen(gpu, &mut encoder, "image/scale", pipeline, &source.view, &target.view);
+        draw_fullscreen(gpu, &mut encoder, "image/scale", pipeline, 0, &source.view, &target.view);
         target
     });
     Readback::submit(gpu, encoder, &[scaled.as_ref().unwrap_or(&source)])

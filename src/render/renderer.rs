@@ -49,7 +49,7 @@ impl Renderer {
         if is_transparent {
             let format = gpu.format.remove_srgb_suffix();
             let (pipeline, target) = (PipelineKey::plain("fs_premultiply", format), level_view(output, format, 0, 0));
-            draw_fullscreen(gpu, &mut context.encoder, "premultiply", pipeline, &picture, &target);
+            draw_fullscreen(gpu, &mut context.encoder, "premultiply", pipeline, 0, &picture, &target);
         }
         gpu.queue.submit([context.encoder.finish()]);
         Stats { gpu_bytes: gpu.allocated_bytes(), ..context.stats }

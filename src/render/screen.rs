@@ -8,11 +8,13 @@ use super::shaders::screen_shader;
 
 const LAYOUT: &[Binding] = &[Binding::Texture, Binding::FilteringSampler];
 
+/// The shader gets `argument` as its instance index, which spares a buffer.
 pub fn draw_fullscreen(
     device: &Device,
     encoder: &mut wgpu::CommandEncoder,
     label: &'static str,
     pipeline: PipelineKey,
+    argument: u32,
     source: &wgpu::TextureView,
     target: &wgpu::TextureView,
 ) {
@@ -20,5 +22,5 @@ pub fn draw_fullscreen(
     let mut pass = Attachments::cleared(target).begin(label, encoder);
     pass.set_pipeline(&device.shader("screen", None, &[LAYOUT], &screen_shader).render_pipeline(pipeline));
     pass.set_bind_group(0, &device.bind_group(label, LAYOUT, &resources), &[]);
-    pass.draw(0..3, 0..1);
+    pass.draw(0..3, argument..argument + 1);
 }

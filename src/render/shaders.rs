@@ -1,6 +1,6 @@
 //! Puts WGSL files together into whole shaders, after the structs and constants that Rust declares.
 
-use crate::assets::{IMAGES_SOURCE, Vertex};
+use crate::assets::{IMAGES_SOURCE, Vertex, VertexExtra};
 use crate::effect::Stack;
 use crate::frame::{DebugView, FIRST_SORTED, FrameUniform, PickedPixel, SortedInstance, record};
 use crate::shared_struct::shared_struct;
@@ -27,7 +27,9 @@ shared_struct! {
         pub morph_count: u32,
         /// Where its morph weights start in a frame, counted in floats.
         pub first_weight: u32,
-        pub unused: glam::UVec2,
+        /// The row of its first `VertexExtra`.
+        pub extras_row: u32,
+        pub unused: u32,
     }
 }
 
@@ -44,7 +46,7 @@ fn frame_library() -> String {
 /// A stack's effects, all that they may call, and the `template` that calls them.
 pub fn stack_shader(stack: &Stack, template: &str) -> String {
     let rows = record::ROWS.map(|(name, row)| constant(name, row)).concat();
-    let structs = MeshHeader::LAYOUT.reader() + &Vertex::LAYOUT.reader();
+    let structs = MeshHeader::LAYOUT.reader() + &Vertex::LAYOUT.reader() + &VertexExtra::LAYOUT.reader();
     [&stack.compose(), &rows, &structs, &frame_library(), STACK_LIBRARY, template].concat()
 }
 

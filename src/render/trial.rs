@@ -37,7 +37,7 @@ pub fn try_compile(
     let mut images = vec![ImageState::default(); material.images().count()];
     let slots = 0..effect.images().count();
     images.extend(slots.map(|index| ImageState { present: index < MAX_STACK_IMAGES, ..ImageState::default() }));
-    let layout = batch_layout(images.iter().filter(|image| image.present).count());
+    let layout = batch_layout(&images);
     let stack = Stack { effects: vec![material.clone(), effect.clone()], images, strict: true, ..Stack::default() };
 
     let scopes = [wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::Validation].map(|it| device.raw.push_error_scope(it));

@@ -2,12 +2,12 @@
 
 use super::library::{Asset, AssetKind, Library};
 use super::object::{AssetSlot, AssetUse};
-use crate::assets::{Image, ImageRef, Material, ModelAsset, Primitive};
+use crate::assets::{Image, ImageRef, Material, Mipmaps, ModelAsset, Primitive};
 use crate::effect::{Catalogue, ImageState, ParamValue, Params, Values, linear_from_srgb};
 use crate::error::{Result, check_limit};
-use crate::frame::{BatchImage, BatchKey, record};
+use crate::frame::{BatchImage, BatchKey, TextureSource, record};
 use crate::limits::{Limit, MAX_STACK_IMAGES};
-use glam::Vec3;
+use glam::{Affine2, Vec3};
 use std::rc::Rc;
 
 pub struct ResolvedInstance {
@@ -17,6 +17,22 @@ pub struct ResolvedInstance {
     pub(super) named_images: usize,
     /// The material names an occlusion map.
     has_occlusion_map: bool,
+    /// The opacity below which a map's texel is a hole, or 0.
+    map_cutoff: f32,
+    /// The material's `opacity` is below 1.
+    pub(super) is_faded: bool,
+    /// An effect may show what lies under the map's zero alpha, as a team mask does.
+    pub(super) reads_map_alpha: bool,
+}
+
+/// Whose image a slot of the material shows.
+#[derive(Clone, Copy, PartialEq)]
+enum MapOrigin {
+    User,
+    /// Or nobody's, where the model has none.
+    Model,
+    /// The model has one, which is missing or was taken away.
+    Lost,
 }
 
 /// Works for one object, and collects the assets that it uses.
@@ -66,23 +82,56 @@ impl MaterialResolver<'_> {
         }
     }
 
+    fn map_origin(&mut self, subject: Subject, slot: &str, values: &Values, own: &Values, set: &Params) -> MapOrigin {
+        let mut shows = |values: &Values| {
+            let ParamValue::Image(Some(image)) = values.get(slot) else { return false };
+            let slot = AssetSlot::Image { primitive: subject.primitive, effect: "material".into(), param: slot.into() };
+            self.image(image, subject.model, slot).is_some()
+        };
+        if set.contains_key(slot) && shows(values) {
+            MapOrigin::User
+        } else if !own.has_image(slot) || values.has_image(slot) && shows(own) {
+            MapOrigin::Model
+        } else {
+            MapOrigin::Lost
+        }
+    }
+
     /// Starts a stack with the primitive's material, and what the document `set`s of it.
     pub fn resolve_material(&mut self, subject: Subject, set: &Params) -> ResolvedInstance {
         let primitive = &subject.model.model.primitives[subject.primitive];
-        let mut own = model_material(self.catalogue, &primitive.material);
-        // The model's own factors would cancel a map that the user gives.
-        if set.contains_key("metallicRoughnessMap") || set.contains_key("metallicSmoothnessMap") {
-            own.set("metallic", ParamValue::Number(1.0));
-            own.set("roughness", ParamValue::Number(1.0));
-            own.set("metallicRoughnessMap", ParamValue::Image(None));
-        }
-        if set.contains_key("emissiveMap") {
-            own.set("emissive", ParamValue::Color(Vec3::ONE));
-        }
+        let own = model_material(self.catalogue, &primitive.material);
         let mut values = own.clone().with(set);
         // With only one of the two layouts, every other slot of every built-in effect can be filled at once.
         if values.has_image("metallicSmoothnessMap") {
             values.set("metallicRoughnessMap", ParamValue::Image(None));
+        }
+        let [metal, smoothness, glow] = ["metallicRoughnessMap", "metallicSmoothnessMap", "emissiveMap"]
+            .map(|slot| self.map_origin(subject, slot, &values, &own, set));
+        let mut imply = |name: &str, value: ParamValue| {
+            if !set.contains_key(name) {
+                values.set(name, value);
+            }
+        };
+        // The model's factors would cancel a map that the user gives, and would count in full without their own map.
+        let has_users_metal = metal == MapOrigin::User || smoothness == MapOrigin::User;
+        if has_users_metal {
+            imply("metallic", ParamValue::Number(1.0));
+            imply("roughness", ParamValue::Number(1.0));
+        } else if metal == MapOrigin::Lost {
+            imply("metallic", ParamValue::Number(0.0));
+        }
+        match glow {
+            MapOrigin::User => imply("emissive", ParamValue::Color(Vec3::ONE)),
+            MapOrigin::Lost => imply("emissive", ParamValue::Color(Vec3::ZERO)),
+            MapOrigin::Model => {}
+        }
+        // Fading a model, or making it glass, must not bring all of it under its own cutoff.
+        if !set.contains_key("alphaCutoff") {
+            values.set(
+                "alphaCutoff",
+                ParamValue::Number((values.number("alphaCutoff") * values.number("opacity")).into()),
+            );
         }
 
         let mut resolved = ResolvedInstance {
@@ -90,12 +139,17 @@ impl MaterialResolver<'_> {
             record: Vec::with_capacity(record::TYPICAL_BYTES / 4),
             named_images: 0,
             has_occlusion_map: values.has_image("occlusionMap"),
+            map_cutoff: values.number("alphaCutoff") / values.number("opacity").max(1e-6),
+            is_faded: values.number("opacity") < 1.0,
+            reads_map_alpha: false,
         };
+        resolved.key.stack.flags.specular =
+            primitive.material.specular.filter(|_| !has_users_metal && metal != MapOrigin::Lost);
         resolved.record.resize(record::MATERIAL * 4, 0);
         self.push_effect(&mut resolved, subject, &"material".into(), &values, set, Some(&own));
 
         let has_opacity_map = set.contains_key("opacityMap") && values.has_image("opacityMap");
-        let (is_faded, cuts) = (values.number("opacity") < 1.0, values.number("alphaCutoff") > 0.0);
+        let (is_faded, cuts) = (resolved.is_faded, values.number("alphaCutoff") > 0.0);
         let flags = &mut resolved.key.stack.flags;
         flags.cuts = cuts;
         flags.blends = primitive.blend || is_faded || has_opacity_map && !cuts;
@@ -115,6 +169,7 @@ impl MaterialResolver<'_> {
         fallback: Option<&Values>,
     ) {
         let BatchKey { stack, images, .. } = &mut resolved.key;
+        let primitive = &subject.model.model.primitives[subject.primitive];
         for (param, value) in values.iter() {
             let ParamValue::Image(named) = value else { continue };
             let mut find = |image: &ImageRef| {
@@ -128,12 +183,33 @@ impl MaterialResolver<'_> {
                 })
             });
             resolved.named_images += usize::from(named.is_some());
+            let is_models_own = |image: &Rc<Image>| subject.model.images.iter().any(|own| Rc::ptr_eq(own, image));
+            let lookups = primitive.material.lookups.iter().filter(|_| stack.effects.is_empty());
+            let lookup =
+                lookups.filter(|(slot, _)| *slot == *param.name).find(|_| image.as_ref().is_some_and(is_models_own));
+            let lookup = lookup.map(|(_, lookup)| lookup);
+            let sampling = lookup.map(|lookup| lookup.sampling).filter(|sampling| *sampling != primitive.sampling);
+            let transform = lookup.map(|lookup| lookup.transform).filter(|transform| *transform != Affine2::IDENTITY);
             stack.images.push(ImageState {
                 present: image.is_some(),
                 chosen: set.keys().any(|key| **key == *param.name),
                 alpha_varies: image.as_ref().is_some_and(|image| image.alpha_varies),
+                premultiplied: false,
+                has_sampler: sampling.is_some(),
+                uses_second_uvs: lookup.is_some_and(|lookup| lookup.uses_second_uvs),
+                uv_transform: transform.map(|transform| transform.to_cols_array().map(f32::to_bits)),
             });
-            images.extend(image.map(|image| BatchImage { image: image.into(), srgb: param.srgb }));
+            let is_specular =
+                stack.effects.is_empty() && stack.flags.specular.is_some() && &*param.name == "metallicRoughnessMap";
+            images.extend(image.map(|image| BatchImage {
+                texture: TextureSource {
+                    image: image.into(),
+                    srgb: param.srgb || is_specular,
+                    premultiplied: false,
+                    coverage_cutoff: None,
+                },
+                sampling,
+            }));
         }
         stack.effects.push(values.effect.clone());
         stack.flags.cuts |= values.effect.code.cuts_holes;
@@ -143,6 +219,24 @@ impl MaterialResolver<'_> {
 }
 
 impl ResolvedInstance {
+    /// Chooses how the maps that hold opacity are filtered. Call it once all effects are on.
+    pub(super) fn filter_opacity(&mut self) {
+        let BatchKey { stack, images, .. } = &mut self.key;
+        if self.reads_map_alpha {
+            return;
+        }
+        let has_coverage = self.map_cutoff > 0.0 && !stack.flags.exact_uvs;
+        let cutoff = has_coverage.then(|| (self.map_cutoff * 255.0).ceil().max(1.0) as u8);
+        let present = stack.effects[0].images().zip(&mut stack.images).filter(|(_, state)| state.present);
+        for ((param, state), BatchImage { texture, .. }) in present.zip(images) {
+            state.premultiplied = &*param.name == "map" && stack.flags.map_is_opacity && state.alpha_varies;
+            if state.premultiplied || &*param.name == "opacityMap" {
+                (texture.premultiplied, texture.coverage_cutoff) = (state.premultiplied, cutoff);
+                stack.flags.coverage_mips = has_coverage;
+            }
+        }
+    }
+
     /// The built-in slots are one more than a stack has room for. The occlusion map shows least, so it gives way.
     pub(super) fn fit_images(&mut self) -> Result {
         let BatchKey { stack, images, .. } = &mut self.key;
@@ -163,6 +257,8 @@ fn primitive_key(model: &ModelAsset, primitive: &Primitive) -> BatchKey {
     let mut stack = crate::effect::Stack::default();
     stack.flags.rigged = primitive.mesh.rig.is_some();
     stack.flags.flat = primitive.mesh.flat;
+    stack.flags.has_extras = !primitive.mesh.extras.is_empty();
+    stack.flags.exact_uvs = primitive.sampling.mipmaps == Mipmaps::None;
     BatchKey {
         stack,
         images: Vec::new(),
@@ -191,6 +287,7 @@ fn model_material(catalogue: &Catalogue, material: &Material) -> Values {
         ("emissive", color(material.emissive)),
         ("emissiveStrength", number(material.emissive_strength)),
         ("normalScale", number(material.normal_scale)),
+        ("occlusionStrength", number(material.occlusion_strength)),
         ("unlit", material.unlit.then_some(ParamValue::Boolean(true))),
         ("map", image(&material.map)),
         ("normalMap", image(&material.normal_map)),

@@ -92,7 +92,13 @@ impl ObjectResolver<'_> {
         for (index, primitive) in model.model.primitives.iter().enumerate() {
             let clip = object.clip.map(|clip| &clips[clip]).filter(|_| primitive.mesh.rig.is_some());
             let bounds = clip.map_or(primitive.mesh.bounds, |clip| clip.bounds).transformed(&object.model_from_mesh());
-            let resolver = PrimitiveResolver { materials: &mut materials, object: &mut object, settings, index };
+            let resolver = PrimitiveResolver {
+                materials: &mut materials,
+                object: &mut object,
+                settings,
+                index,
+                is_always_see_through: false,
+            };
             let Some((mut resolved, mut state)) = resolver.resolve(bounds, self.custom_effects, self.features)? else {
                 instances.push(None);
                 continue;
@@ -126,6 +132,8 @@ struct PrimitiveResolver<'a, 'b> {
     object: &'a mut Object,
     settings: &'a SceneObject,
     index: usize,
+    /// An effect that waits for no trigger puts it in a see-through layer.
+    is_always_see_through: bool,
 }
 
 impl PrimitiveResolver<'_, '_> {
@@ -166,12 +174,15 @@ impl PrimitiveResolver<'_, '_> {
             }
         }
         resolved.fit_images()?;
+        resolved.filter_opacity();
 
         let key = &mut resolved.key;
+        let can_be_solid = !resolved.is_faded && !self.is_always_see_through;
         if key.stack.flags.blends {
             key.layer = key.layer.max(Layer::Blend);
         }
         key.stack.flags.blends = key.layer != Layer::Opaque;
+        key.stack.flags.has_solid_parts = key.stack.flags.blends && can_be_solid;
         // A shader of its own pays only where each pixel costs much.
         key.stack.flags.always_on = key.layer == Layer::Water && state.transitions.iter().all(|own| own.word.is_none());
         Ok(Some((resolved, state)))
@@ -201,7 +212,20 @@ impl PrimitiveResolver<'_, '_> {
             let reach = values.reach((state.bounds.with(Vec3::ZERO).size() * object.placement.scale).length());
             state.reach += reach;
             state.is_animated |= values.is_animated();
-            resolved.key.casts_shadow &= values.casts_shadow();
+            let (key, is_always_on) = (&mut resolved.key, settings.when.is_none_or(|when| when == When::Always));
+            let (place, is_see_through) = (key.stack.effects.len() - 1, values.layer() != Layer::Opaque);
+            if is_always_on {
+                key.casts_shadow &= values.casts_shadow();
+                self.is_always_see_through |= is_see_through;
+            } else {
+                key.stack.see_through_while_on.extend(is_see_through.then_some(place));
+                key.stack.shadowless_while_on.extend((!values.casts_shadow()).then_some(place));
+            }
+            resolved.reads_map_alpha |= key.stack.flags.map_is_opacity
+                && match self.materials.catalogue.effect(id) {
+                    Some(_) => &**id == "teamColor" && values.choice("source") == "alpha",
+                    None => effect.source.contains("map_alpha"),
+                };
             resolved.key.layer = resolved.key.layer.max(values.layer());
             if effect.code.subdivide && reach > 0.0 {
                 resolved.key.mesh = object.model.subdivided_mesh(primitive).clone().into();

@@ -56,32 +56,38 @@ fn an_unlit_material_does_not_glow() {
 }
 
 #[test]
-fn specular_colour_becomes_metal() {
-    let older = |diffuse: [f32; 4], specular: [f32; 3]| {
-        let factors = json!({ "diffuseFactor": diffuse, "specularFactor": specular, "glossinessFactor": 0.75 });
-        convert(json!({ "extensions": { "KHR_materials_pbrSpecularGlossiness": factors } })).0
-    };
-    let gold = older([0.0, 0.0, 0.0, 1.0], [1.0, 0.2158, 0.0]);
-    assert!(gold.metallic.unwrap() > 0.99 && gold.roughness.unwrap() == 0.25);
-    assert_eq!(gold.color, Some([255, 128, 0]));
-    let plastic = older([0.0, 1.0, 0.0, 1.0], [0.04; 3]);
-    assert_eq!((plastic.metallic.unwrap(), plastic.color), (0.0, Some([0, 255, 0])));
+fn specular_glossiness_keeps_its_factors_and_both_maps() {
+    let (material, _) = convert(json!({ "extensions": { "KHR_materials_pbrSpecularGlossiness": {
+        "diffuseFactor": [0, 1, 0, 1], "specularFactor": [1, 0.2158, 0], "glossinessFactor": 0.75,
+        "diffuseTexture": { "index": 0 }, "specularGlossinessTexture": { "index": 1 },
+    } } }));
+    assert_eq!(
+        (material.color, material.specular, material.roughness),
+        (Some([0, 255, 0]), Some([255, 128, 0]), Some(0.25))
+    );
+    assert_eq!([material.map, material.metallic_roughness_map], [0, 1].map(|number| Some(ImageRef::Own(number))));
 }
 
 #[test]
-fn the_base_maps_uv_set_and_transform_are_baked() {
+fn the_base_maps_uvs_are_baked_and_two_sets_are_kept() {
     let moved = json!({ "offset": [0.5, 0], "rotation": std::f32::consts::FRAC_PI_2, "scale": [2, 3], "texCoord": 1 });
     let mut gltf = Gltf::with_material(json!({
         "pbrMetallicRoughness": { "baseColorTexture": { "index": 0, "extensions": { "KHR_texture_transform": moved } } },
-        "emissiveFactor": [1, 1, 1],
+        "normalTexture": { "index": 0, "texCoord": 1 },
         "emissiveTexture": { "index": 1 },
+        "occlusionTexture": { "index": 1, "texCoord": 2 },
     }));
+    gltf.attribute("TEXCOORD_0", &[[0.25, 0.75]; 4]);
     gltf.attribute("TEXCOORD_1", &[[1.0, 1.0]; 4]);
     let imported = gltf.load();
     let primitive = &imported.model.primitives[0];
-    assert!(primitive.mesh.vertices[0].uv.abs_diff_eq([3.5, -2.0].into(), 1e-5));
-    assert!(imported.warnings[0].contains("emissive map of material 0 has UVs of its own"));
-    assert_eq!((imported.images.len(), primitive.material.emissive), (1, Some([0; 3])));
+    let uv = primitive.mesh.vertices[0].uv;
+    assert!(uv.abs_diff_eq([3.5, -2.0].into(), 1e-5));
+    assert_eq!(primitive.mesh.extras[0].second_uv.to_array(), [0.25, 0.75]);
+    let [(_, normal), (_, emissive)] = primitive.material.lookups[..] else { panic!() };
+    assert!(!normal.uses_second_uvs && normal.transform.transform_point2(uv).abs_diff_eq([1.0, 1.0].into(), 1e-5));
+    assert!(emissive.uses_second_uvs && primitive.material.occlusion_map.is_none());
+    assert!(imported.warnings[0].contains("occlusion map of material 0 is on a third set"));
 }
 
 #[test]

@@ -20,14 +20,19 @@ pub fn in_picture(gpu: &Gpu, fragment: &'static str) -> PipelineKey {
     PipelineKey::solid(fragment, gpu.format, gpu.capabilities.samples)
 }
 
-pub fn color(gpu: &Gpu, batch: &GpuBatch) -> PipelineKey {
+/// For a batch's opaque pixels.
+pub fn solid(gpu: &Gpu, batch: &GpuBatch) -> PipelineKey {
+    let flags = batch.key.stack.flags;
+    batch.with_cull_state(in_picture(
+        gpu,
+        if flags.has_solid_parts || flags.coverage_mips { "fs_solid" } else { "fs_color" },
+    ))
+}
+
+pub fn see_through(gpu: &Gpu, batch: &GpuBatch) -> PipelineKey {
     // What refracts has already mixed in the scene behind it.
-    let blends = batch.key.layer != Layer::Opaque && !batch.key.stack.flags.refracts;
-    batch.with_cull_state(PipelineKey {
-        blends,
-        writes_depth: batch.key.layer.writes_depth(),
-        ..in_picture(gpu, "fs_color")
-    })
+    let (blends, writes_depth) = (!batch.key.stack.flags.refracts, batch.key.layer.writes_depth());
+    batch.with_cull_state(PipelineKey { blends, writes_depth, ..in_picture(gpu, "fs_color") })
 }
 
 /// Pushed back a little, to let the wireframe show.
@@ -55,7 +60,11 @@ pub fn pick(batch: &GpuBatch) -> PipelineKey {
 pub fn warm_surface_pipelines(gpu: &Gpu, batches: &GpuBatches, has_shadows: bool) {
     for batch in batches.iter() {
         let shadow = (has_shadows && batch.key.casts_shadow).then(|| shadow(batch));
-        for key in [color(gpu, batch), pick(batch)].into_iter().chain(shadow) {
+        let is_opaque = batch.key.layer == Layer::Opaque;
+        let solid = (is_opaque || batch.key.stack.flags.has_solid_parts).then(|| solid(gpu, batch));
+        for key in
+            [solid, (!is_opaque).then(|| see_through(gpu, batch)), Some(pick(batch)), shadow].into_iter().flatten()
+        {
             batch.shader(gpu, &SURFACE).render_pipeline(key);
         }
     }

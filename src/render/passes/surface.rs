@@ -1,7 +1,7 @@
-//! The picture itself, in one multisampled pass that is cut wherever water or glass must read the scene so far.
+//! The picture itself, in one multisampled pass that is split wherever water or glass must read the scene so far.
 //!
 //! 1. Clear to the background.
-//! 2. Draw the features' geometry and the opaque batches, then the sky where nothing covers it.
+//! 2. Draw the features' geometry, the opaque batches and the solid parts of the others, then the sky where nothing covers it.
 //! 3. Draw the see-through batches in order. Before one that `copies_scene`, resolve the colour into a copy, copy the
 //!    depth, and go on in a new pass that binds both: the "grab pass" of game engines.
 //! 4. Resolve into the picture.
@@ -17,6 +17,8 @@ use crate::render::resources::Gpu;
 use crate::render::shaders::sky_shader;
 use crate::render::targets::{CameraSlot, FRAME_LAYOUT, Reads};
 use glam::Vec4;
+
+type State = fn(&Gpu, &GpuBatch) -> PipelineKey;
 
 pub fn draw_surfaces(context: &mut PassContext, features: &[Box<dyn FeaturePasses>], picture: &wgpu::TextureView) {
     let (gpu, frame) = (context.gpu, context.frame);
@@ -44,20 +46,20 @@ pub fn draw_surfaces(context: &mut PassContext, features: &[Box<dyn FeaturePasse
         context.targets.bind(gpu, &mut pass, reads, CameraSlot::Main);
         if number == 0 {
             features.iter().for_each(|feature| feature.draw(context, &mut pass, DrawTarget::Picture));
-            shade(context, &mut pass, &frame.opaque);
+            shade(context, &mut pass, &frame.opaque, states::solid);
             if frame.background == Background::Sky {
                 draw_sky(gpu, &mut pass);
             }
         }
-        shade(context, &mut pass, draws);
+        shade(context, &mut pass, draws, states::see_through);
     }
 }
 
 /// Draws batches in their own colours, or as the debug view shows them.
-fn shade(context: &mut PassContext, pass: &mut wgpu::RenderPass, draws: &[Draw]) {
+fn shade(context: &mut PassContext, pass: &mut wgpu::RenderPass, draws: &[Draw], state: State) {
     let gpu = context.gpu;
-    let pipelines: &[fn(&Gpu, &GpuBatch) -> PipelineKey] = match context.frame.debug {
-        None => &[states::color],
+    let pipelines: &[State] = match context.frame.debug {
+        None => &[state],
         Some(DebugView::Wireframe) => &[states::debug, states::wireframe],
         Some(_) => &[states::debug],
     };

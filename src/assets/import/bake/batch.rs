@@ -1,10 +1,10 @@
 //! Collects the vertices and indices of one draw call, in model space.
 
-use super::geometry::{Geometry, MorphTarget, Shape, mirrors, normal_matrix};
+use super::geometry::{Geometry, MorphTarget, Shape, mirrors, normal_matrix, transform_tangent};
 use crate::assets::import::budget::Budget;
 use crate::assets::import::failure::{Damage, Result};
-use crate::assets::{Bounds, Mesh, Vertex, each_index};
-use glam::{Affine2, Affine3A, Vec2, Vec3};
+use crate::assets::{Bounds, Mesh, Vertex, VertexExtra, each_index};
+use glam::{Affine2, Affine3A, Vec2, Vec3, Vec4};
 
 /// Marks a normal that must be computed from the triangles. No real normal packs to this value.
 const NO_NORMAL: u32 = 0x8000_8000;
@@ -17,6 +17,7 @@ pub struct Batch {
     pub indices: Vec<u32>,
     /// Per-vertex animation data: a layer of joints and weights, then one for each morph target. Empty if static.
     pub layers: Vec<Vec<[u32; 4]>>,
+    pub extras: Vec<VertexExtra>,
     pub bounds: Bounds,
     uv_transform: Affine2,
 }
@@ -57,6 +58,21 @@ impl Batch {
             self.vertices.push(Vertex { position, color, uv, normal, smooth_normal: normal });
         });
         self.bounds = bounds;
+        if geometry.has_extras() {
+            budget.reserve_output(shape.positions.len(), size_of::<VertexExtra>())?;
+            self.extras.extend((0..shape.positions.len()).map(|index| {
+                let second_uv =
+                    geometry.second_uvs.as_ref().map(|uvs| Vec2::from(uvs[index])).filter(|uv| uv.is_finite());
+                let tangent =
+                    shape.tangents.as_ref().map(|tangents| transform_tangent(transform, tangents[index].into()));
+                let tangent = tangent.filter(|tangent| usable(tangent.truncate()));
+                VertexExtra {
+                    second_uv: second_uv.unwrap_or_default(),
+                    tangent: Vertex::pack_normal(tangent.map_or(Vec3::X, Vec4::truncate)),
+                    handedness: tangent.map_or(0.0, |tangent| if tangent.w < 0.0 { -1.0 } else { 1.0 }),
+                }
+            }));
+        }
         if in_range { Ok(()) } else { Err(Damage::NotFinite("a vertex's position").into()) }
     }
 
@@ -113,9 +129,9 @@ impl Batch {
         Mesh::smooth_seams(&mut self.vertices, &self.indices);
     }
 
-    /// A vertex's size in its buffer, with its animation data.
+    /// A vertex's size in its buffer, with its extras and animation data.
     pub fn vertex_bytes(&self) -> usize {
-        size_of::<Vertex>() + self.layers.len() * size_of::<[u32; 4]>()
+        size_of::<Vertex>() + self.extras.first().map_or(0, size_of_val) + self.layers.len() * size_of::<[u32; 4]>()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Decoded geometry, and the morphing and skinning that deform it on the CPU.
 
-use glam::{Affine3A, Mat3A, Vec3};
+use glam::{Affine3A, Mat3A, Vec3, Vec4};
 use std::borrow::Cow;
 
 type Vectors<'a> = Cow<'a, [[f32; 3]]>;
@@ -9,6 +9,7 @@ type Vectors<'a> = Cow<'a, [[f32; 3]]>;
 pub struct Geometry<'a> {
     pub shape: Shape<'a>,
     pub uvs: Option<Cow<'a, [[f32; 2]]>>,
+    pub second_uvs: Option<Cow<'a, [[f32; 2]]>>,
     pub colors: Option<Vec<[u8; 4]>>,
     pub indices: Cow<'a, [u32]>,
 }
@@ -18,6 +19,8 @@ pub struct Geometry<'a> {
 pub struct Shape<'a> {
     pub positions: Vectors<'a>,
     pub normals: Option<Vectors<'a>>,
+    /// With the bitangent's sign in w.
+    pub tangents: Option<Cow<'a, [[f32; 4]]>>,
 }
 
 /// A morph target's displacements.
@@ -26,9 +29,19 @@ pub struct MorphTarget<'a> {
     pub normals: Option<Vectors<'a>>,
 }
 
+impl Geometry<'_> {
+    pub fn has_extras(&self) -> bool {
+        self.second_uvs.is_some() || self.shape.tangents.is_some()
+    }
+}
+
 impl Shape<'_> {
     pub fn borrowed(&self) -> Shape<'_> {
-        Shape { positions: Cow::Borrowed(&self.positions), normals: self.normals.as_deref().map(Cow::Borrowed) }
+        Shape {
+            positions: Cow::Borrowed(&self.positions),
+            normals: self.normals.as_deref().map(Cow::Borrowed),
+            tangents: self.tangents.as_deref().map(Cow::Borrowed),
+        }
     }
 
     pub fn morph(&mut self, target: &MorphTarget, weight: f32) {
@@ -45,10 +58,14 @@ impl Shape<'_> {
     /// Moves each vertex by a matrix of its own.
     pub fn deform(&mut self, matrices: impl Iterator<Item = Affine3A>) {
         let mut normals = self.normals.as_mut().map(Cow::to_mut);
+        let mut tangents = self.tangents.as_mut().map(Cow::to_mut);
         for (index, (position, matrix)) in self.positions.to_mut().iter_mut().zip(matrices).enumerate() {
             *position = matrix.transform_point3((*position).into()).into();
             if let Some(normals) = &mut normals {
                 normals[index] = (normal_matrix(&matrix) * Vec3::from(normals[index])).into();
+            }
+            if let Some(tangents) = &mut tangents {
+                tangents[index] = transform_tangent(&matrix, tangents[index].into()).into();
             }
         }
     }
@@ -58,6 +75,14 @@ impl Shape<'_> {
 fn normalized_linear_part(transform: &Affine3A) -> Mat3A {
     let size = transform.matrix3.to_cols_array().iter().fold(f32::MIN_POSITIVE, |max, value| max.max(value.abs()));
     transform.matrix3 * size.recip()
+}
+
+pub fn transform_tangent(transform: &Affine3A, tangent: Vec4) -> Vec4 {
+    (normalized_linear_part(transform) * tangent.truncate()).extend(if mirrors(transform) {
+        -tangent.w
+    } else {
+        tangent.w
+    })
 }
 
 pub fn mirrors(transform: &Affine3A) -> bool {

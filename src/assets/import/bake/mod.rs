@@ -25,9 +25,10 @@ pub struct MaterialDesc {
     pub two_sided: bool,
     pub blend: bool,
     pub sampling: Sampling,
-    /// The UV set and transform that all of its maps are read with.
+    /// The set and the transform that make the mesh's UVs.
     pub uv_set: usize,
     pub uv_transform: Affine2,
+    pub second_uv_set: Option<usize>,
 }
 
 /// Primitives with equal keys are merged.
@@ -40,6 +41,8 @@ pub struct BatchKey<'a> {
     pub flat: bool,
     /// The file has no UVs for it.
     pub projected: bool,
+    /// It has tangents or second UVs.
+    pub has_extras: bool,
     pub rigged: bool,
     /// The index of its first morph weight among all of the model's animated weights.
     pub first_weight: Option<u32>,
@@ -48,7 +51,15 @@ pub struct BatchKey<'a> {
 impl<'a> BatchKey<'a> {
     pub fn unrigged(nodes: Vec<&'a str>, material: usize, geometry: &Geometry) -> BatchKey<'a> {
         let (flat, projected) = (geometry.shape.normals.is_none(), geometry.uvs.is_none());
-        BatchKey { nodes, material, flat, projected, rigged: false, first_weight: None }
+        BatchKey {
+            nodes,
+            material,
+            flat,
+            projected,
+            has_extras: geometry.has_extras(),
+            rigged: false,
+            first_weight: None,
+        }
     }
 }
 
@@ -97,7 +108,7 @@ impl<'a> Baker<'a> {
                 });
                 let (vertices, indices, bounds) = (piece.vertices, piece.indices, piece.bounds);
                 primitives.push(Primitive {
-                    mesh: Rc::new(Mesh { vertices, indices, bounds, flat: key.flat, rig }),
+                    mesh: Rc::new(Mesh { vertices, indices, bounds, flat: key.flat, rig, extras: piece.extras }),
                     nodes: key.nodes.iter().map(|&name| name.into()).collect(),
                     material_name: desc.name.clone(),
                     material: desc.material.clone(),

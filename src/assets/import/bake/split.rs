@@ -39,6 +39,7 @@ pub fn split(batch: Batch, budget: &Budget) -> Result<Vec<Batch>> {
         total_vertices += piece_vertices.len();
         budget.reserve_output(total_vertices.saturating_sub(already_counted), batch.vertex_bytes())?;
         piece.vertices = piece_vertices.iter().map(|&vertex| batch.vertices[vertex]).collect();
+        piece.extras = piece_vertices.iter().filter_map(|&vertex| batch.extras.get(vertex).copied()).collect();
         piece.layers =
             batch.layers.iter().map(|layer| piece_vertices.iter().map(|&vertex| layer[vertex]).collect()).collect();
         piece.bounds = piece.vertices.iter().fold(piece.bounds, |bounds, vertex| bounds.with(vertex.position));

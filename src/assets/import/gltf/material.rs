@@ -5,17 +5,18 @@ use super::schema::{self, PbrMetallicRoughness, PbrSpecularGlossiness, Root, Tex
 use crate::assets::import::bake::MaterialDesc;
 use crate::assets::import::color::srgb_bytes_from_linear;
 use crate::assets::import::failure::{Result, Warnings};
-use crate::assets::{ImageRef, Material};
-use crate::assets::{Sampling, Wrap};
+use crate::assets::{ImageRef, MapLookup, Material, Mipmaps, Sampling, Wrap};
 use glam::{Affine2, Vec3};
 use std::collections::HashMap;
 
 /// The opacity of fully transmissive glass, so that it keeps its shape and highlights.
 const GLASS_OPACITY: f32 = 0.25;
-/// The reflectance of a non-metal at normal incidence (F0).
-const DIELECTRIC: f32 = 0.04;
 
 const NEAREST: usize = 9728;
+const LINEAR: usize = 9729;
+const NEAREST_MIPMAP_NEAREST: usize = 9984;
+const LINEAR_MIPMAP_NEAREST: usize = 9985;
+const NEAREST_MIPMAP_LINEAR: usize = 9986;
 const CLAMP_TO_EDGE: usize = 33071;
 const MIRRORED_REPEAT: usize = 33648;
 
@@ -41,7 +42,15 @@ impl Materials {
                 None => MaterialDesc::default(),
                 Some((index, material)) => {
                     let place = material.name.describe("material", index);
-                    let textures = TextureReader { root, materials: self, warnings, place: &place, mapping: None };
+                    let textures = TextureReader {
+                        root,
+                        materials: self,
+                        warnings,
+                        place: &place,
+                        mapping: None,
+                        second_set: None,
+                        lookups: Vec::new(),
+                    };
                     convert(material, textures).map_err(|failure| failure.within(&place))?
                 }
             };
@@ -64,13 +73,28 @@ struct TextureReader<'a> {
     materials: &'a mut Materials,
     warnings: &'a mut Warnings,
     place: &'a str,
-    /// That of the first texture read. A vertex has one UV, so the other textures must share it.
+    /// That of the first texture read. It is baked into the mesh's UVs.
     mapping: Option<UvMapping>,
+    /// The set that the mesh keeps as its second UVs, untransformed.
+    second_set: Option<usize>,
+    lookups: Vec<(String, MapLookup)>,
 }
 
 impl TextureReader<'_> {
-    /// `None` where the slot has no image, or where its UVs cannot be used.
-    fn read(&mut self, slot: &TextureSlot, what: &str) -> Result<Option<ImageRef>> {
+    /// How a texture's coordinates follow from the mesh's. `None` if that would take a third set.
+    fn lookup(&mut self, UvMapping { set, transform, sampling }: UvMapping) -> Option<MapLookup> {
+        let baked = *self.mapping.get_or_insert(UvMapping { set, transform, sampling });
+        let relative =
+            if transform == baked.transform { Affine2::IDENTITY } else { transform * baked.transform.inverse() };
+        if set == baked.set && relative.is_finite() {
+            return Some(MapLookup { uses_second_uvs: false, transform: relative, sampling });
+        }
+        let lookup = MapLookup { uses_second_uvs: true, transform, sampling };
+        (*self.second_set.get_or_insert(set) == set && transform.is_finite()).then_some(lookup)
+    }
+
+    /// `None` where the slot has no image, or where its UVs cannot be used. `name` is the slot's in our material.
+    fn read(&mut self, slot: &TextureSlot, name: &str, what: &str) -> Result<Option<ImageRef>> {
         let (root, place) = (self.root, self.place);
         let Some(info) = slot else { return Ok(None) };
         let Some((_, texture)) = find_optional(&root.textures, info.index)? else { return Ok(None) };
@@ -90,17 +114,11 @@ impl TextureReader<'_> {
             ),
             sampling: find_optional(&root.samplers, texture.sampler)?.map(|(_, it)| sampling(it)).unwrap_or_default(),
         };
-        let shared = *self.mapping.get_or_insert(own);
-        if own.set != shared.set || !own.transform.abs_diff_eq(shared.transform, 1e-6) {
-            // A detail map at another scale still looks right. A baked one in the wrong place does not.
-            let kept = own.set == shared.set && what != "occlusion";
-            let outcome = if kept { "follows the other maps" } else { "is left out" };
-            self.warnings
-                .add(format!("The {what} map of {place} has UVs of its own, and {outcome}. Give all the same UVs."));
-            if !kept {
-                return Ok(None);
-            }
-        }
+        let Some(lookup) = self.lookup(own) else {
+            self.warnings.add(format!("The {what} map of {place} is on a third set of UVs, and is left out. Use two."));
+            return Ok(None);
+        };
+        self.lookups.push((name.into(), lookup));
         let Materials { images, image_positions, .. } = &mut *self.materials;
         let position = *image_positions.entry(image).or_insert(images.len());
         if position == images.len() {
@@ -116,7 +134,16 @@ fn sampling(sampler: &schema::Sampler) -> Sampling {
         MIRRORED_REPEAT => Wrap::Mirror,
         _ => Wrap::Repeat,
     };
-    Sampling { wrap: [sampler.wrap_s, sampler.wrap_t].map(wrap), nearest: sampler.mag_filter == NEAREST }
+    Sampling {
+        wrap: [sampler.wrap_s, sampler.wrap_t].map(wrap),
+        nearest: sampler.mag_filter == NEAREST,
+        nearest_when_minified: matches!(sampler.min_filter, NEAREST | NEAREST_MIPMAP_NEAREST | NEAREST_MIPMAP_LINEAR),
+        mipmaps: match sampler.min_filter {
+            NEAREST | LINEAR => Mipmaps::None,
+            NEAREST_MIPMAP_NEAREST | LINEAR_MIPMAP_NEAREST => Mipmaps::Nearest,
+            _ => Mipmaps::Linear,
+        },
+    }
 }
 
 /// A factor from 0 to 1.
@@ -131,44 +158,39 @@ struct Pbr {
     alpha: f32,
     metallic: f32,
     roughness: f32,
+    specular: Option<Vec3>,
     map: Option<ImageRef>,
     metallic_roughness_map: Option<ImageRef>,
 }
 
 fn metallic_roughness(source: &PbrMetallicRoughness, textures: &mut TextureReader) -> Result<Pbr> {
     let [r, g, b, alpha] = source.base_color_factor.or([1.0; 4]);
-    let map = textures.read(&source.base_color_texture, "base colour")?;
-    let metallic_roughness_map = textures.read(&source.metallic_roughness_texture, "metallic-roughness")?;
+    let map = textures.read(&source.base_color_texture, "map", "base colour")?;
+    let metallic_roughness_map =
+        textures.read(&source.metallic_roughness_texture, "metallicRoughnessMap", "metallic-roughness")?;
     // Without its map, the factor would make the whole surface metal.
     let map_dropped = metallic_roughness_map.is_none() && source.metallic_roughness_texture.is_some();
     let metallic = if map_dropped { 0.0 } else { factor(source.metallic_factor, 1.0) };
     let roughness = factor(source.roughness_factor, 1.0);
-    Ok(Pbr { color: Vec3::new(r, g, b), alpha, metallic, roughness, map, metallic_roughness_map })
+    Ok(Pbr { color: Vec3::new(r, g, b), alpha, metallic, roughness, specular: None, map, metallic_roughness_map })
 }
 
-/// Solves for the metalness that gives the same brightness of diffuse and specular light, as Khronos's converter does.
+/// The shader turns these into metallic-roughness, texel by texel.
 fn specular_glossiness(source: &PbrSpecularGlossiness, textures: &mut TextureReader) -> Result<Pbr> {
     let [r, g, b, alpha] = source.diffuse_factor.or([1.0; 4]);
-    let (diffuse, specular) = (Vec3::new(r, g, b), Vec3::from(source.specular_factor.or([1.0; 3])));
-    let map = textures.read(&source.diffuse_texture, "diffuse")?;
-    let glossiness = factor(source.glossiness_factor, 1.0);
-    let mut pbr =
-        Pbr { color: diffuse, alpha, metallic: 0.0, roughness: 1.0 - glossiness, map, metallic_roughness_map: None };
-    if source.specular_glossiness_texture.is_some() {
-        // The factors only scale that texture, which is not used. Assume that it is mid-grey.
-        pbr.roughness = 1.0 - glossiness * 0.5;
-    } else if pbr.map.is_none() && specular.max_element() > DIELECTRIC {
-        let brightness = |color: Vec3| (color * color).dot(Vec3::new(0.299, 0.587, 0.114)).sqrt();
-        let scattered = diffuse * (1.0 - specular.max_element()) / (1.0 - DIELECTRIC);
-        let linear = brightness(scattered) + brightness(specular) - 2.0 * DIELECTRIC;
-        let root = (linear * linear - 4.0 * DIELECTRIC * (DIELECTRIC - brightness(specular))).max(0.0).sqrt();
-        let solution = (root - linear) / (2.0 * DIELECTRIC);
-        let metallic = if solution.is_finite() { solution.clamp(0.0, 1.0) } else { 0.0 };
-        let as_metal = (specular - DIELECTRIC * (1.0 - metallic)) / metallic.max(1e-4);
-        pbr.color = (scattered / (1.0 - metallic).max(1e-4)).lerp(as_metal, metallic * metallic);
-        pbr.metallic = metallic;
-    }
-    Ok(pbr)
+    Ok(Pbr {
+        color: Vec3::new(r, g, b),
+        alpha,
+        metallic: 1.0,
+        roughness: 1.0 - factor(source.glossiness_factor, 1.0),
+        specular: Some(source.specular_factor.or([1.0; 3]).into()),
+        map: textures.read(&source.diffuse_texture, "map", "diffuse")?,
+        metallic_roughness_map: textures.read(
+            &source.specular_glossiness_texture,
+            "metallicRoughnessMap",
+            "specular-glossiness",
+        )?,
+    })
 }
 
 fn convert(source: &schema::Material, mut textures: TextureReader) -> Result<MaterialDesc> {
@@ -196,11 +218,12 @@ fn convert(source: &schema::Material, mut textures: TextureReader) -> Result<Mat
     };
     if !material.unlit {
         (material.metallic, material.roughness) = (Some(pbr.metallic), Some(pbr.roughness));
-        material.normal_map = textures.read(&source.normal_texture, "normal")?;
+        material.specular = pbr.specular.map(srgb_bytes_from_linear);
+        material.normal_map = textures.read(&source.normal_texture, "normalMap", "normal")?;
         if material.normal_map.is_some() {
             material.normal_scale = source.normal_texture.as_ref().map(|info| info.scale.or(1.0));
         }
-        material.emissive_map = textures.read(&source.emissive_texture, "emissive")?;
+        material.emissive_map = textures.read(&source.emissive_texture, "emissiveMap", "emissive")?;
         // Without its map, the factor would make the whole surface glow.
         let map_dropped = material.emissive_map.is_none() && source.emissive_texture.is_some();
         let emissive = if map_dropped { Vec3::ZERO } else { source.emissive_factor.or([0.0; 3]).into() };
@@ -209,9 +232,12 @@ fn convert(source: &schema::Material, mut textures: TextureReader) -> Result<Mat
         let strength = extensions.emissive_strength.emissive_strength.or(1.0);
         material.emissive = Some(srgb_bytes_from_linear(emissive / excess));
         material.emissive_strength = Some((strength * excess).clamp(0.0, 1e6));
-        material.occlusion_map = textures.read(&source.occlusion_texture, "occlusion")?;
+        material.occlusion_map = textures.read(&source.occlusion_texture, "occlusionMap", "occlusion")?;
+        material.occlusion_strength = source.occlusion_texture.as_ref().map(|info| factor(info.strength, 1.0));
     }
     let mapping = textures.mapping.unwrap_or_default();
+    material.lookups = textures.lookups;
+    material.lookups.retain(|(_, lookup)| *lookup != MapLookup { sampling: mapping.sampling, ..MapLookup::default() });
     Ok(MaterialDesc {
         name: source.name.get().map(String::from),
         material,
@@ -219,6 +245,7 @@ fn convert(source: &schema::Material, mut textures: TextureReader) -> Result<Mat
         blend,
         sampling: mapping.sampling,
         uv_set: mapping.set,
+        second_uv_set: textures.second_set,
         uv_transform: mapping.transform,
     })
 }

@@ -14,7 +14,7 @@ mod primitive;
 mod rigging;
 mod schema;
 
-use crate::assets::import::bake::{Baker, BatchKey, MorphTarget};
+use crate::assets::import::bake::{Baker, BatchKey, MaterialDesc, MorphTarget};
 use crate::assets::import::failure::{Result, Warnings};
 use crate::assets::import::input::Input;
 use crate::assets::import::output::Imported;
@@ -89,8 +89,10 @@ pub fn import(input: &Input) -> Result<Imported> {
     let mut done = 0;
     for drawn in &drawn_primitives {
         let place = || root.meshes[drawn.mesh].name.describe("mesh", drawn.mesh);
-        let uv_set = materials.converted[drawn.material].uv_set;
-        primitive_baker.bake(drawn, uv_set, &nodes_by_mesh[drawn.mesh]).map_err(|failure| failure.within(&place()))?;
+        let material = &materials.converted[drawn.material];
+        primitive_baker
+            .bake(drawn, material, &nodes_by_mesh[drawn.mesh])
+            .map_err(|failure| failure.within(&place()))?;
         done += drawn.triangles;
         (input.progress)(PROGRESS_AFTER_BAKING * done as f32 / total.max(1) as f32);
     }
@@ -114,10 +116,12 @@ struct PrimitiveBaker<'a> {
 }
 
 impl<'a> PrimitiveBaker<'a> {
-    fn bake(&mut self, drawn: &DrawnPrimitive<'a>, uv_set: usize, nodes: &[usize]) -> Result<()> {
+    fn bake(&mut self, drawn: &DrawnPrimitive<'a>, material: &MaterialDesc, nodes: &[usize]) -> Result<()> {
         let PrimitiveBaker { document, tree, baker, rigging, skins } = self;
         let budget = &document.budget;
-        let Some((reader, geometry)) = PrimitiveReader::open(document, drawn.primitive, uv_set)? else { return Ok(()) };
+        let Some((reader, geometry)) = PrimitiveReader::open(document, drawn.primitive, material)? else {
+            return Ok(());
+        };
         let (targets, influences) = (reader.targets()?, reader.influences()?);
         let vertices = geometry.shape.positions.len();
         for &index in nodes {

@@ -4,7 +4,7 @@ use super::accessor::{Accessor, ComponentType};
 use super::document::Document;
 use super::lenient::{Index, find, find_optional};
 use super::schema::{Attributes, Draco, Primitive, Root};
-use crate::assets::import::bake::{Geometry, MorphTarget, Shape};
+use crate::assets::import::bake::{Geometry, MaterialDesc, MorphTarget, Shape};
 use crate::assets::import::color;
 use crate::assets::import::failure::{Damage, Result};
 use crate::assets::{Bounds, each_index};
@@ -60,7 +60,7 @@ impl<'a> PrimitiveReader<'a> {
     pub fn open(
         document: &'a Document,
         primitive: &'a Primitive,
-        uv_set: usize,
+        material: &MaterialDesc,
     ) -> Result<Option<(PrimitiveReader<'a>, Geometry<'a>)>> {
         let positions = primitive.attributes.get("POSITION");
         if positions.is_absent() {
@@ -81,16 +81,18 @@ impl<'a> PrimitiveReader<'a> {
             return Ok(None);
         }
         reader.used = compact(&mut indices, reader.vertices)?;
-        let shape = Shape {
-            positions: reader.attribute("POSITION")?.unwrap_or_default(),
-            normals: reader.attribute("NORMAL")?,
+        let uv_set = |set: usize| match reader.attribute(&format!("TEXCOORD_{set}"))? {
+            None => reader.attribute("TEXCOORD_0"),
+            uvs => Ok(uvs),
         };
-        let uvs = match reader.attribute(&format!("TEXCOORD_{uv_set}"))? {
-            None => reader.attribute("TEXCOORD_0")?,
-            uvs => uvs,
-        };
+        let (uvs, normals) = (uv_set(material.uv_set)?, reader.attribute("NORMAL")?);
+        let second_uvs = material.second_uv_set.filter(|_| uvs.is_some()).map(uv_set).transpose()?.flatten();
+        // glTF has tangents ignored where there are no normals. Without a normal map they would only cost memory.
+        let needs_tangents = material.material.normal_map.is_some() && normals.is_some() && uvs.is_some();
+        let tangents = if needs_tangents { reader.attribute("TANGENT")? } else { None };
+        let shape = Shape { positions: reader.attribute("POSITION")?.unwrap_or_default(), normals, tangents };
         let colors = reader.attribute("COLOR_0")?.map(|colors| color::vertex_colors_from_linear(&colors));
-        Ok(Some((reader, Geometry { shape, uvs, colors, indices })))
+        Ok(Some((reader, Geometry { shape, uvs, second_uvs, colors, indices })))
     }
 
     pub fn targets(&self) -> Result<Vec<MorphTarget<'a>>> {

@@ -356,7 +356,7 @@ pub struct PbrSpecularGlossiness {
     pub diffuse_texture: TextureSlot,
     pub specular_factor: Floats,
     pub glossiness_factor: Float,
-    pub specular_glossiness_texture: Option<IgnoredAny>,
+    pub specular_glossiness_texture: TextureSlot,
 }
 
 #[derive(Default, Deserialize)]
@@ -382,6 +382,8 @@ pub struct TextureInfo {
     pub tex_coord: usize,
     /// Of a normal texture only.
     pub scale: Float,
+    /// Of an occlusion texture only.
+    pub strength: Float,
     pub extensions: TextureInfoExtensions,
 }
 
@@ -446,6 +448,7 @@ impl Item for Image {
 #[serde(default, rename_all = "camelCase")]
 pub struct Sampler {
     pub mag_filter: usize,
+    pub min_filter: usize,
     pub wrap_s: usize,
     pub wrap_t: usize,
 }

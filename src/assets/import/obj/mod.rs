@@ -118,7 +118,12 @@ fn geometry(mesh: &tobj::Mesh) -> Geometry<'_> {
     }
     let count = positions.len();
     Geometry {
-        shape: Shape { positions: positions.into(), normals: complete(&mesh.normals, count).map(Cow::Borrowed) },
+        shape: Shape {
+            positions: positions.into(),
+            normals: complete(&mesh.normals, count).map(Cow::Borrowed),
+            tangents: None,
+        },
+        second_uvs: None,
         uvs: complete(&mesh.texcoords, count).map(|uvs| uvs.iter().map(|&[u, v]| [u, 1.0 - v]).collect()),
         colors: complete(&mesh.vertex_color, count).map(|colors| {
             let scale = if mesh.vertex_color.iter().any(|&value| value > 2.0) { 1.0 / 255.0 } else { 1.0 };
