@@ -49,6 +49,9 @@ fn renumber(material: &mut Material, positions: &[Option<usize>]) {
     // Without their maps, the factors would make the whole surface metal, or make it glow.
     if is_lost(&mut material.metallic_roughness_map) {
         material.metallic = Some(0.0);
+        if material.specular.take().is_some() {
+            material.roughness = None;
+        }
     }
     if is_lost(&mut material.emissive_map) {
         material.emissive = Some([0; 3]);
