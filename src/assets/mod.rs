@@ -17,6 +17,8 @@ mod model_asset;
 pub mod packed;
 #[cfg(feature = "paint")]
 pub mod paint;
+#[cfg(feature = "core")]
+mod skinning;
 mod subdivide;
 
 pub use bounds::Bounds;

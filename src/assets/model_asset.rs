@@ -6,8 +6,8 @@ use super::image::Image;
 use super::mesh::Mesh;
 use super::model::Model;
 use glam::Vec3;
-use rustc_hash::FxHashSet;
-use std::cell::{Cell, OnceCell};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 #[derive(Default)]
@@ -29,6 +29,8 @@ struct MeshCache {
     subdivided: OnceCell<Option<Rc<Mesh>>>,
     half_gauge: OnceCell<f32>,
     height_bvh: OnceCell<HeightBvh>,
+    /// By frame.
+    posed_bounds: RefCell<FxHashMap<u32, Bounds>>,
     /// The last scale that was asked for, and the area at it.
     area: Cell<Option<(Vec3, f32)>>,
 }
@@ -55,6 +57,16 @@ impl ModelAsset {
 
     pub fn height_bvh(&self, primitive: usize) -> &HeightBvh {
         self.caches[primitive].height_bvh.get_or_init(|| HeightBvh::new(self.mesh(primitive)))
+    }
+
+    /// A primitive's box in a baked frame. It is kept, since a page may ask about each of a crowd in every frame.
+    pub fn posed_bounds(&self, primitive: usize, frame: u32) -> Bounds {
+        let mesh = self.mesh(primitive);
+        if frame == 0 {
+            return mesh.bounds;
+        }
+        let mut known = self.caches[primitive].posed_bounds.borrow_mut();
+        *known.entry(frame).or_insert_with(|| mesh.posed_bounds(&self.model.poses, frame))
     }
 
     pub fn area(&self, primitive: usize, scale: Vec3) -> f32 {

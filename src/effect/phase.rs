@@ -48,6 +48,10 @@ impl Phase {
         Phase { anchor: self.anchor.wrapping_add(gap), ..self }
     }
 
+    pub fn runs_backward(self) -> bool {
+        self.rate < 0
+    }
+
     pub fn is_anchored(self) -> bool {
         self.anchor != 0
     }

@@ -1,11 +1,11 @@
 //! The camera's controls: it is where the document says, moved by gestures until they come to rest.
 
-use super::placement::{round_to, rounded_list};
+use super::placement::{decimal_steps, round_to, rounded_list};
 use crate::assets::Bounds;
 use crate::effect::{ParamValue, Values};
 use crate::frame::Orbit;
 use crate::scene::{Scene, number};
-use glam::{Vec2, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 use serde_json::{Value, json};
 
 /// Motion falls to a third this many times a second.
@@ -25,6 +25,8 @@ pub struct Gesture {
 #[derive(Default)]
 pub struct Camera {
     pub orbit: Orbit,
+    /// The orbit's target in full. Far from the origin, a slow pan's steps are too small for an `f32`.
+    target: DVec3,
     /// The target and the distance that framing chose. They count where the document has none.
     framing: Option<(Vec3, f32)>,
     /// Movement that is still to be played out. The camera trails the hand a little, and glides on after it.
@@ -37,10 +39,7 @@ pub struct Camera {
 
 /// A camera as the document writes it. It is rounded, so that links stay short.
 pub fn camera_json(orbit: Orbit) -> Value {
-    let mut steps = 10.0;
-    while steps * f64::from(orbit.distance) < 2000.0 {
-        steps *= 10.0;
-    }
+    let steps = decimal_steps(orbit.distance, 2000.0);
     let rounded = |value: f32, steps: f64| number(round_to(value, steps));
     json!({
         "target": rounded_list(orbit.target, steps),
@@ -62,6 +61,7 @@ impl Camera {
         let values = values.with(&scene.settings().camera);
         let [yaw, pitch, distance, fov] = ["yaw", "pitch", "distance", "fov"].map(|name| values.number(name));
         self.orbit = Orbit { target: values.vector("target"), yaw, pitch, distance, fov };
+        self.target = self.orbit.target.as_dvec3();
         (self.pending, self.moved) = (Gesture::default(), false);
     }
 
@@ -97,8 +97,9 @@ impl Camera {
         let steepest = orbit.pitch.abs().max(89.0);
         orbit.yaw -= turn.x * share * DEGREES_PER_HEIGHT;
         orbit.pitch = (orbit.pitch + turn.y * share * DEGREES_PER_HEIGHT).min(steepest).max(-steepest);
-        orbit.target +=
-            orbit.axes() * Vec3::new(-pan.x, pan.y, 0.0) * (share * 2.0 * orbit.distance * orbit.tan_half_fov());
+        let metres = share * 2.0 * orbit.distance * orbit.tan_half_fov();
+        self.target += (orbit.axes() * Vec3::new(-pan.x, pan.y, 0.0) * metres).as_dvec3();
+        orbit.target = self.target.as_vec3();
         orbit.distance = (orbit.distance * (zoom * share).exp()).clamp(1e-5, 1e7);
         let left = 1.0 - share;
         self.pending = Gesture { orbit: turn * left, pan: pan * left, zoom: zoom * left };

@@ -5,7 +5,7 @@ use super::objects::Objects;
 use super::placement::Placement;
 use crate::frame::{Batches, heading};
 use crate::ids::{ObjectId, ObjectSet};
-use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec2, Mat3, Vec2, Vec3, Vec3Swizzles};
 use std::f32::consts::TAU;
 
 /// In metres a second, for an object without `driveSpeed` that a program sends somewhere.
@@ -24,6 +24,8 @@ pub struct Driving {
 struct Drive {
     object: ObjectId,
     goal: Vec2,
+    /// Where it is, in full. Far from the origin, a slow object's steps are too small for an `f32`.
+    spot: DVec2,
     /// In radians.
     yaw: f32,
 }
@@ -47,10 +49,13 @@ impl Driving {
     }
 
     pub fn send(&mut self, id: ObjectId, goal: Vec2, objects: &Objects) {
-        let front = objects[id].placement.orientation().z_axis;
-        let yaw = self.drives.iter().find(|drive| drive.object == id).map_or(front.x.atan2(front.z), |drive| drive.yaw);
+        let placement = objects[id].placement;
+        let front = placement.orientation().z_axis;
+        let parked = (placement.position.xz().as_dvec2(), front.x.atan2(front.z));
+        let under_way = self.drives.iter().find(|drive| drive.object == id);
+        let (spot, yaw) = under_way.map_or(parked, |drive| (drive.spot, drive.yaw));
         self.stop(id);
-        self.drives.push(Drive { object: id, goal, yaw });
+        self.drives.push(Drive { object: id, goal, spot, yaw });
         self.forget_ground();
     }
 
@@ -109,18 +114,20 @@ impl Drive {
     fn step(&mut self, seconds: f32, ground: &Ground, objects: &mut Objects) -> bool {
         let object = &objects[self.object];
         let speed = if object.drive_speed > 0.0 { object.drive_speed } else { DEFAULT_SPEED };
-        let here = object.placement.position.xz();
-        let (way, stride, max_turn) = (self.goal - here, speed * seconds, RADIANS_PER_SECOND * seconds);
-        let mut bearing = if way.length() > 1e-4 { way.x.atan2(way.y) - self.yaw } else { 0.0 };
+        let way = (self.goal.as_dvec2() - self.spot).as_vec2();
+        let (stride, max_turn) = (speed * seconds, RADIANS_PER_SECOND * seconds);
+        let is_there = way.length() <= object.length().min(1.0) * 1e-4;
+        let mut bearing = if is_there { 0.0 } else { way.x.atan2(way.y) - self.yaw };
         bearing -= (bearing / TAU).round() * TAU;
         let turn = bearing.clamp(-max_turn, max_turn);
         self.yaw += turn;
         // It may start while still turning only where the goal is far enough to curve toward.
-        let tolerance = (way.length() * max_turn * 0.4 / stride.max(1e-9)).min(0.6);
+        let tolerance = (way.length() * max_turn * 0.4 / stride.max(f32::MIN_POSITIVE)).min(0.6);
         let throttle = (1.0 - (bearing - turn).abs() / tolerance.max(1e-6)).max(0.0);
-        let arrives = way.length() <= stride * throttle || way.length() <= 1e-4;
+        let arrives = way.length() <= stride * throttle || is_there;
         let level = heading(self.yaw.to_degrees(), 0.0);
-        let spot = if arrives { self.goal } else { here + level.z_axis.xz() * stride * throttle };
+        self.spot += (level.z_axis.xz() * stride * throttle).as_dvec2();
+        let spot = if arrives { self.goal } else { self.spot.as_vec2() };
         let placement = self.resting_at(spot, level, ground, objects);
         objects[self.object].move_to(placement);
         arrives
@@ -133,7 +140,8 @@ impl Drive {
         let mut up = Vec3::Y;
         if let Some(height) = ground.height_at(objects, spot) {
             placement.position.y = height - bounds.min.y * placement.scale.y;
-            let half = (bounds.size() * placement.scale).abs() * 0.4 + 1e-3;
+            let least = objects[self.object].length().clamp(1e-9, 1.0) * 1e-3;
+            let half = (bounds.size() * placement.scale).abs() * 0.4 + least;
             for (axis, span) in [(level.x_axis, half.x), (level.z_axis, half.z)] {
                 let beside = |by: f32| ground.height_at(objects, spot + axis.xz() * by).unwrap_or(height);
                 up -= axis * ((beside(span) - beside(-span)) / (2.0 * span));

@@ -1,6 +1,7 @@
 //! Answers to the page's questions about where an object is and what it is made of.
 
 use super::object::Object;
+use super::pose::Playhead;
 use crate::assets::{Bounds, ImageRef, ModelInfo, Vertex};
 use crate::error::{Fault, Result};
 use crate::frame::record::Identity;
@@ -92,27 +93,26 @@ impl PrimitiveInfo {
     }
 }
 
-/// Of an object or of one of its parts: in the world, at rest.
-pub fn bounds_of(object: &Object, part: Option<&str>) -> Result<Bounds> {
+/// Of an object or of one of its parts: in the world.
+pub fn bounds_of(object: &Object, part: Option<&str>, playhead: Playhead) -> Result<Bounds> {
     let model = &object.model.model;
     if let Some(part) = part.filter(|part| !object.model.has_part(part)) {
         return Err(Fault::unknown("part", part, model.part_names()).into());
     }
-    let named = model.primitives.iter().filter(|primitive| part.is_none_or(|part| primitive.has_name(part)));
-    Ok(named
-        .fold(Bounds::EMPTY, |all, primitive| all.union(primitive.mesh.bounds))
-        .transformed(&object.world_from_mesh()))
+    let named =
+        (0..model.primitives.len()).filter(|&index| part.is_none_or(|part| model.primitives[index].has_name(part)));
+    let bounds = named.fold(Bounds::EMPTY, |all, index| all.union(playhead.bounds(object, index)));
+    Ok(bounds.transformed(&object.world_from_mesh()))
 }
 
-/// What a pick would give in the middle of an object or a part. The keyboard points with these.
-pub fn pixel_on(id: ObjectId, object: &Object, part: Option<&str>) -> Result<PickedPixel> {
-    let point = bounds_of(object, part)?.center();
+/// What a pick would give at a point of an object or a part. The keyboard points with these.
+pub fn pixel_on(id: ObjectId, object: &Object, part: Option<&str>, point: Vec3) -> PickedPixel {
     let is_named = |index: &usize| part.is_none_or(|part| object.model.model.primitives[*index].has_name(part));
     let Some(index) = object.visible().map(|(index, _)| index).find(is_named) else {
-        return Ok(PickedPixel::default());
+        return PickedPixel::default();
     };
     let identity = Identity { primitive: PrimitiveId { object: id, index }, generation: object.generation };
-    Ok(PickedPixel { identity: identity.pack(), uv: Vec2::splat(0.5), point, normal: PickedPixel::NORMAL_UP })
+    PickedPixel { identity: identity.pack(), uv: Vec2::splat(0.5), point, normal: PickedPixel::NORMAL_UP }
 }
 
 /// Of some of an object's primitives, the one on whose surface a point most likely lies, and the normal there.

@@ -18,6 +18,7 @@ mod objects;
 mod phases;
 mod placement;
 mod pointer;
+mod pose;
 mod quality;
 mod state;
 mod transitions;

@@ -105,6 +105,11 @@ impl Object {
         self.model.bounds.transformed(&self.model_from_mesh())
     }
 
+    /// Its longest side, in metres.
+    pub(super) fn length(&self) -> f32 {
+        (self.bounds().size() * self.placement.scale).abs().max_element()
+    }
+
     /// Whether it looks different from the same object freshly loaded at this time.
     pub(super) fn has_history(&self) -> bool {
         self.has_shifted_phase || self.travel != Travel::default()

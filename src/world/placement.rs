@@ -38,10 +38,21 @@ impl Placement {
         Affine3A::from_mat3_translation(self.orientation() * Mat3::from_diagonal(self.scale), self.position)
     }
 
-    /// The position and the rotation as the document writes them.
-    pub fn pose_json(&self) -> Value {
-        json!({ "position": rounded_list(self.position, 1000.0), "rotation": rounded_list(self.rotation, 100.0) })
+    /// The position and the rotation as the document writes them: to a millimetre, or a thousandth of a smaller `length`.
+    pub fn pose_json(&self, length: f32) -> Value {
+        let steps = decimal_steps(length.min(1.0), 1000.0);
+        json!({ "position": rounded_list(self.position, steps), "rotation": rounded_list(self.rotation, 100.0) })
     }
+}
+
+/// The least power of ten of steps in a unit, from 10 on, that cuts `length` into so many `parts`.
+pub fn decimal_steps(length: f32, parts: f64) -> f64 {
+    let mut steps = 10.0;
+    // Past 10²², powers of ten are not exact.
+    while steps * f64::from(length) < parts && steps < 1e22 {
+        steps *= 10.0;
+    }
+    steps
 }
 
 /// To the nearest of so many steps in a unit.

@@ -13,6 +13,7 @@ use super::object_resolver::{ObjectRequest, ObjectResolver};
 use super::objects::{History, Objects, PendingObject};
 use super::placement::Placement;
 use super::pointer::{Hit, HitReport, Selection};
+use super::pose::Playhead;
 use super::transitions::{TRANSITION_SECONDS, ease};
 use crate::assets::Bounds;
 use crate::effect::{Effect, Kind, Values, parse_color};
@@ -344,7 +345,8 @@ impl World {
     /// Ends a drive, and writes where it ended into the document.
     fn finish_drive(&mut self, id: ObjectId) {
         self.driving.stop(id);
-        let (name, pose) = (self.scene.name(id).to_string(), self.objects[id].placement.pose_json());
+        let (name, object) = (self.scene.name(id).to_string(), &self.objects[id]);
+        let pose = object.placement.pose_json(object.length());
         self.apply_own_patch(json!({ "objects": { name: pose } }), ChangeSource::Drive);
     }
 
@@ -358,7 +360,7 @@ impl World {
     /// What a pick would give in the middle of an object or a part.
     pub fn pixel_on(&self, object: &str, part: Option<&str>) -> Result<PickedPixel> {
         let id = self.scene.find(object)?;
-        inspect::pixel_on(id, &self.objects[id], part)
+        Ok(inspect::pixel_on(id, &self.objects[id], part, self.bounds_of(object, part)?.center()))
     }
 
     pub fn hit(&self, pixel: &PickedPixel) -> Option<HitReport> {
@@ -461,9 +463,10 @@ impl World {
 
 /// The camera and frames.
 impl World {
-    /// Of an object or a part: in the world, at rest.
+    /// Of an object or a part: in the world, in its present pose.
     pub fn bounds_of(&self, object: &str, part: Option<&str>) -> Result<Bounds> {
-        inspect::bounds_of(self.object(object)?, part)
+        let object = self.object(object)?;
+        inspect::bounds_of(object, part, Playhead::of(object, &self.batches, self.time()))
     }
 
     pub fn project(&self, point: Vec3, viewport: Viewport) -> Projection {

@@ -150,3 +150,30 @@ fn placing_removing_and_seeking_end_a_drive() {
         assert_eq!((world.live("tank").position, world.events()), (Vec3::ZERO, vec![]));
     }
 }
+
+#[test]
+fn a_slow_object_far_from_the_origin_keeps_its_speed_however_often_it_is_sent() {
+    let (start, way) = (vec3(1e5, 0.0, -1e5), vec3(0.6, 0.0, 0.8));
+    let snail = json!({ "model": "box", "position": start, "rotation": [0, 36.87, 0], "driveSpeed": 0.1 });
+    let mut world = load(json!({ "objects": { "a": snail } }));
+    for _ in 0..300 {
+        world.move_to("a", Some(start + way)).unwrap();
+        world.play(1.0 / 60.0);
+    }
+    assert_near(world.live("a").position - start, way * 0.5, 0.01);
+    world.play(5.2);
+    assert_eq!((arrivals(&mut world).len(), world.live("a").position), (1, start + way));
+}
+
+#[test]
+fn a_small_object_drives_and_arrives_as_a_large_one_does() {
+    for size in [1.0, 1e-2, 1e-4, 1e-6] {
+        let mut world = load(json!({ "objects": { "a": { "model": "box", "scale": size, "driveSpeed": size } } }));
+        world.move_to("a", Some(vec3(0.0, 0.0, 2.345) * size)).unwrap();
+        world.play(1.0);
+        assert_near(world.live("a").position / size, Vec3::Z, 0.001);
+        world.play(1.5);
+        assert_eq!(arrivals(&mut world), ["a"]);
+        assert_near(world.live("a").position / size, Vec3::Z * 2.345, 0.001);
+    }
+}
