@@ -116,6 +116,8 @@ impl Effect {
             "scene_color" => (code.reads_color, code.reads_depth) = (true, true),
             "scene_depth" | "scene_depth_at_uv" | "scene_pixel" => code.reads_depth = true,
             "clock" => code.reads_clock = true,
+            "frame" | "view" | "face_camera" | "view_depth" | "depth_beside" | "displaced" | "air_clarity"
+            | "display" | "in_sharp_shadows" | "shadow_blur" => code.reads_view = true,
             "travelled" => code.reads_travel = true,
             _ => {}
         }

@@ -76,6 +76,8 @@ pub struct CodeInfo {
     pub cuts_holes: bool,
     pub reads_depth: bool,
     pub reads_color: bool,
+    /// What it does may depend on the camera, or on the rest of `frame`.
+    pub reads_view: bool,
     pub(super) reads_clock: bool,
     pub reads_travel: bool,
 }

@@ -2,12 +2,15 @@
 //!
 //! Their sizes change in steps and they move by whole texels, so shadows hold still as the camera moves.
 
+use super::batch::BatchKey;
 use super::batches::Batches;
 use super::camera::Orbit;
 use super::draws::Draw;
 use super::sun::Sun;
 use super::uniform::FrameUniform;
 use glam::{Affine3A, Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
 
 /// Sends every lookup outside the shadow map.
 pub(super) const NO_CASCADE: Vec4 = Vec4::new(-1.0, -1.0, 0.0, 0.0);
@@ -23,7 +26,7 @@ pub struct Shadows {
     pub size: u32,
     /// Near, then far. Empty without shadows.
     pub cascades: Vec<Cascade>,
-    /// Changes when a caster does. Until then a cascade's map can be kept.
+    /// Changes when a caster does, or the view that shapes one. Until then a cascade's map can be kept.
     pub revision: u32,
 }
 
@@ -81,6 +84,15 @@ impl Shadows {
             let draws = casters.filter_map(|(id, batch)| Draw::in_view(id, batch, &clip_from_world)).collect();
             cascades.push(Cascade { clip_from_world, draws });
         }
-        Shadows { size, cascades, revision: batches.shadow_revision() }
+        let mut draws = cascades.iter().flat_map(|cascade| &cascade.draws);
+        let view = FrameUniform { seconds: 0, fraction: 0.0, ..*uniform };
+        let view = draws.any(|draw| is_shaped_by_view(&batches[draw.batch].key)).then_some(bytemuck::bytes_of(&view));
+        Shadows { size, cascades, revision: FxBuildHasher.hash_one((batches.shadow_revision(), view)) as u32 }
     }
+}
+
+/// Its silhouette can change as the camera moves, as a billboard's does.
+fn is_shaped_by_view(key: &BatchKey) -> bool {
+    let has_holes = key.stack.flags.cuts || key.stack.flags.blends;
+    key.stack.effects.iter().any(|effect| effect.code.reads_view && (effect.code.moves_vertices || has_holes))
 }

@@ -100,6 +100,58 @@ test("outline, shadow, picks, shimmer and grass follow joints and morph targets"
   }
 });
 
+test("project follows the pose, through loops, ends and changes of speed", async (t) => {
+  const page = await browser.open(t);
+  await mountView(page, { scene: { camera, background: "#000" }, width: SIZE, height: SIZE });
+  await addAsset(page, "walker", walker().glb());
+  const assertOnBall = async (what) => {
+    const drawn = middle(await pixels(page), ([, , blue]) => blue > 128);
+    const [part, whole, ball] = await page.evaluate(
+      (drawn) => [{ object: "it", part: "Body" }, { object: "it" }, [...drawn, 0]].map((at) => window.view.project(at)),
+      drawn,
+    );
+    for (const { x, y } of [part, whole]) {
+      assert.ok(Math.hypot(x - ball.x, y - ball.y) < 0.5, `${what}: ${[x, y]}, not ${[ball.x, ball.y]}`);
+    }
+  };
+  const it = { model: "asset:walker", material: { color: "#00f", unlit: true }, position: [-0.5, 0, 0] };
+  for (const [animation, time] of [
+    [{ clip: "Step" }, 1000.61],
+    [{ clip: "Rise" }, 0.75],
+    [{ clip: "Step", speed: -1 }, 0.2],
+    [{ clip: "Step", loop: false }, 5.3],
+    [{ clip: "Step", loop: false, speed: -1 }, 0.3],
+  ]) {
+    await update(page, { objects: { it: null } });
+    await update(page, { objects: { it: { ...it, animation } } });
+    await seek(page, time);
+    await assertOnBall(JSON.stringify(animation));
+  }
+  await update(page, { objects: { it: { animation: { loop: true, speed: 0.1 } } } });
+  await page.evaluate(() => window.view.step(1));
+  await assertOnBall("after a change of speed");
+});
+
+test("a billboard's shadow turns with the camera while paused", async (t) => {
+  const page = await browser.open(t);
+  const source = "struct Params { unused: f32 } fn vertex(v: ptr<function, Vertex>, p: Params) { face_camera(v); }";
+  const scene = (yaw) => ({
+    camera: { target: [0, 0, 0], yaw, pitch: 40, distance: 6 },
+    sun: { azimuth: 90, elevation: 45 },
+    customEffects: { card: source },
+    objects: {
+      ground: { model: "plane", scale: 5 },
+      card: { model: "quad", position: [0, 1, 0], effects: { card: {} } },
+    },
+  });
+  await mountView(page, { scene: scene(80), width: SIZE, height: SIZE });
+  const fresh = await pixels(page);
+  await mountView(page, { scene: scene(0), width: SIZE, height: SIZE });
+  await pixels(page);
+  await update(page, { camera: { yaw: 80 } });
+  assert.equal(difference(await pixels(page), fresh), 0);
+});
+
 test("each effect shows on a mesh with no UVs and on an animated one", async (t) => {
   const page = await browser.open(t);
   const wall = {

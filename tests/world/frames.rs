@@ -106,6 +106,19 @@ fn a_gesture_glides_on_and_writes_the_camera_once_at_rest() {
     assert_eq!(world.document()["camera"]["pitch"], 89, "it stops short of the pole");
 }
 
+#[test]
+fn a_slow_pan_goes_as_far_at_any_distance_from_the_origin() {
+    let [near, far] = [0.0, 1e5].map(|x| {
+        let mut world = load(json!({ "camera": { "target": [x, 0, 0], "yaw": 0, "distance": 2 } }));
+        for _ in 0..300 {
+            world.camera.push(Gesture { pan: vec2(-0.001, 0.0), ..Gesture::default() });
+            world.play(1.0 / 60.0);
+        }
+        world.camera.orbit.target.x - x
+    });
+    assert!(near > 0.3 && (near - far).abs() < 0.01, "{near} m and {far} m");
+}
+
 fn shaded() -> World {
     load(json!({ "objects": {
         "ground": { "model": "plane", "scale": 60, "effects": { "marker": {} } },
@@ -142,6 +155,30 @@ fn shadow_maps_are_kept_until_a_caster_changes() {
     assert_eq!(maps(&mut world), before, "neither a marker nor a shimmer moves a shadow");
     world.patch(json!({ "objects": { "box": { "position": [1, 0.5, 0] } } }));
     assert_ne!(maps(&mut world).0, before.0);
+}
+
+#[test]
+fn an_orbit_redraws_the_shadows_only_of_what_the_camera_shapes() {
+    let redraws = |code: &str| {
+        let mut world = load(json!({ "objects": { "box": { "model": "box" } } }));
+        let source = format!("struct Params {{ amount: f32 }} {code}");
+        world.patch(json!({ "customEffects": { "own": source }, "objects": { "box": { "effects": { "own": {} } } } }));
+        let compile = world.events().into_iter().find(|event| event.0 == "compile").unwrap();
+        world.compiled(compile.1["revision"].as_u64().unwrap() as u32).unwrap();
+        let before = world.frame(VIEWPORT).shadows.revision;
+        world.play(0.1);
+        assert_eq!(world.frame(VIEWPORT).shadows.revision, before, "{code}");
+        world.patch(json!({ "camera": { "yaw": 123 } }));
+        world.frame(VIEWPORT).shadows.revision != before
+    };
+    let vertex = |body: &str| format!("fn vertex(v: ptr<function, Vertex>, p: Params) {{ {body} }}");
+    let surface = |body: &str| format!("fn surface(s: ptr<function, Surface>, p: Params) {{ {body} }}");
+    assert!(redraws(&vertex("face_camera(v);")));
+    assert!(redraws(&vertex("v.position += frame.right;")));
+    assert!(redraws(&vertex("v.position.y += view_depth(v.position);")));
+    assert!(redraws(&surface("s.coverage = dot(s.view, s.normal) - 0.5;")));
+    assert!(!redraws(&vertex("v.position.y += 1.0;")));
+    assert!(!redraws(&surface("s.albedo = s.view;")));
 }
 
 #[test]
