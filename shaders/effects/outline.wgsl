@@ -2,6 +2,7 @@
 //!
 //! In `screen` mode the objects are drawn into a mask, and a jump flood finds each pixel's distance to its edge, so the
 //! line is round and even at any width. `hull` is the classic method: a swollen copy of the mesh, drawn flat behind it.
+//! Where parts of an object have lines of their own, those lie on top of the object's.
 //! @kind outline
 
 struct Params {

@@ -1,6 +1,10 @@
 // Outlines, measured against the exact distance to the object's silhouette. Lines are red or green, bodies blue.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
+import { addAsset } from "./assets.mjs";
+import { corpus, NEEDS_CORPUS } from "./corpus.mjs";
 import { difference, mountView, pixels } from "./harness.mjs";
 import {
   assertNear,
@@ -192,6 +196,49 @@ test("a part that is set into another keeps its whole line", async (t) => {
   ];
   assert.ok(showing.count(RED) > 500);
   assert.equal(difference(hiding, showing, 60), 0);
+});
+
+test("a part's line lies on its object's, with no specks where the two run into each other", async (t) => {
+  const page = await open(t);
+  const tank = flat("tank", "#00f", { position: [0, -1, 0], effects: { outline: { color: "#f00" } } });
+  const turret = (outline) => ({ tank: { parts: { turret: { effects: { outline } } } } });
+  for (const yaw of [35, 160]) {
+    await mountView(page, { scene: headOn({ tank }, 4, { yaw, pitch: 25 }) });
+    const plain = await pixels(page);
+    for (const glow of [0, 1]) {
+      const picture = await pixelsWith(page, turret({ color: "#0f0", glow }));
+      const specks = where(picture, ([red]) => red > 30).filter((place) => plain.at(...place)[0] === 0);
+      assert.deepEqual(specks, [], `from ${yaw}°, with a glow of ${glow}`);
+      assert.ok(picture.count(RED) > 200 && picture.count(GREEN) > 200);
+    }
+  }
+});
+
+test("a knight's line leaves no specks at the hilt of his glowing sword", NEEDS_CORPUS, async (t) => {
+  const page = await open(t);
+  await mountObjects(page, {});
+  await addAsset(page, "knight", readFileSync(join(corpus, "models/kaykit-knight/Knight.glb")));
+  const material = { color: "#000", emissive: "#00f", unlit: true };
+  const knight = { model: "asset:knight", animation: "Idle", material, effects: { outline: { color: "#f00" } } };
+  const parts = { "1H_Sword": { effects: { outline: { color: "#0f0", glow: 1 } } }, "2H_Sword": { visible: false } };
+  for (const yaw of [-100, -60, -30]) {
+    await call(page, "update", { camera: { target: [0, 1, 0], yaw, pitch: 15 }, objects: { knight: null } });
+    const plain = await pixelsWith(page, { knight: { ...knight, parts: { "2H_Sword": parts["2H_Sword"] } } });
+    const picture = await pixelsWith(page, { knight: { parts } });
+    const specks = where(picture, ([red]) => red > 30).filter((place) => plain.at(...place)[0] === 0);
+    assert.deepEqual(specks, [], `from ${yaw}°`);
+    assert.ok(picture.count(GREEN) > 100);
+  }
+});
+
+test("a glow reaches right up to a neighbour's line", async (t) => {
+  const page = await open(t);
+  await mountObjects(page, { a: lined("quad", { width: 1, glow: 1 }) });
+  const alone = await pixels(page);
+  const b = lined("quad", { width: 3, color: "#0f0" }, { position: [1.3, 0, 0] });
+  const picture = await pixelsWith(page, { b });
+  assert.ok(GREEN(picture.at(109, 80)) && alone.at(108, 80)[0] > 100);
+  assertNear(picture.at(108, 80), alone.at(108, 80), 2);
 });
 
 test("a hull shows only round the silhouette", async (t) => {

@@ -12,6 +12,8 @@
 @group(0) @binding(6) var result: texture_storage_2d<rg32uint, write>;
 @group(0) @binding(7) var scene_depth: texture_depth_multisampled_2d;
 @group(0) @binding(8) var<uniform> frame: Frame;
+// For the last pass, in which `seeds` are the plain lines'. Where a frame has only one sort, both are the same.
+@group(0) @binding(9) var glowing_seeds: texture_2d<u32>;
 
 const GROUP = MASK_VISIBLE - 1;
 const GLOWS = MASK_VISIBLE;
@@ -30,6 +32,20 @@ fn seed_depth(seed: vec2u) -> u32 {
     return cover_at(vec2i(vec2u(seed.x & 0xffff, seed.x >> 16) >> vec2u(3))).y;
 }
 
+// Whether one mask word or seed is of a part of the object whose main line the other has.
+fn is_part_of(part: u32, main: u32) -> bool {
+    let group = part & GROUP;
+    if group == 0 || group == (main & GROUP) {
+        return false;
+    }
+    return i32(group) + styles[group - 1].to_main == i32(main & GROUP);
+}
+
+// A part's line lies on its object's. Otherwise the nearer is on top.
+fn is_above(word: u32, depth: u32, other: u32, other_depth: u32) -> bool {
+    return is_part_of(word, other) || (depth >= other_depth && !is_part_of(other, word));
+}
+
 @compute @workgroup_size(8, 8)
 fn resolve(@builtin(global_invocation_id) id: vec3u) {
     var words: vec4u;
@@ -41,22 +57,34 @@ fn resolve(@builtin(global_invocation_id) id: vec3u) {
             front = vec2u(words[i], depth);
         }
     }
-    let count = dot(vec4u((words & vec4u(GROUP)) == vec4u(front.x & GROUP)), vec4u(1));
+    var count = 0u;
+    for (var i = 0; i < 4; i++) {
+        count += u32(((words[i] ^ front.x) & GROUP) == 0 || is_part_of(words[i], front.x));
+    }
     textureStore(result, id.xy, vec4u(front.x | (count << TOP), front.y, 0, 0));
 }
 
 @compute @workgroup_size(8, 8)
-fn seed(@builtin(global_invocation_id) id: vec3u) {
+fn seed_plain(@builtin(global_invocation_id) id: vec3u) {
+    plant_seed(id, false);
+}
+
+@compute @workgroup_size(8, 8)
+fn seed_glowing(@builtin(global_invocation_id) id: vec3u) {
+    plant_seed(id, true);
+}
+
+fn plant_seed(id: vec3u, glowing: bool) {
     let own = cover_at(vec2i(id.xy));
     var seed = vec2u(0);
-    if (own.x & GROUP) != 0 {
+    if (own.x & GROUP) != 0 && (styles[(own.x & GROUP) - 1].glow > 0.0) == glowing {
         var outward = vec2f(0);
         var open = (own.x >> TOP) < 4;
         for (var i = 0; i < 9; i++) {
             let offset = vec2i(i % 3, i / 3) - 1;
             let other = cover_at(vec2i(id.xy) + offset);
             // What is in front of the object does not make an edge of it.
-            let covered = select(f32(other.y > own.y), f32(other.x >> TOP) / 4.0, ((other.x ^ own.x) & GROUP) == 0);
+            let covered = select(f32(!is_above(own.x, own.y, other.x, other.y)), f32(other.x >> TOP) / 4.0, ((other.x ^ own.x) & GROUP) == 0);
             outward -= vec2f(offset) * covered * f32(1 + i % 2);
             open |= i % 2 == 1 && covered == 0.0;
         }
@@ -87,13 +115,13 @@ fn flood(@builtin(global_invocation_id) id: vec3u) {
             }
             // Less the width, so that a thin line does not cut into a wide one. A line that does not reach this pixel comes last.
             var gap = distance(seed_point(seed), vec2f(id.xy) + 0.5) - f32(seed.y >> TOP);
-            if (gap > 1.5 && (seed.y & GLOWS) == 0) || (own != 0 && seed_depth(seed) < cover.y) {
+            if (gap > 1.5 && (seed.y & GLOWS) == 0) || (own != 0 && !is_above(seed.y, seed_depth(seed), own, cover.y)) {
                 gap += 2000.0;
             }
             var wins = gap < least;
-            // Where two lines are both solid, the nearer object's is on top.
+            // Where two lines are both solid, the upper one shows.
             if max(gap, least) < -0.4 && ((seed.y ^ best.y) & GROUP) != 0 {
-                wins = seed_depth(seed) > seed_depth(best);
+                wins = is_above(seed.y, seed_depth(seed), best.y, seed_depth(best));
             }
             if wins {
                 least = gap;
@@ -138,6 +166,28 @@ fn over(top: vec4f, bottom: vec4f) -> vec4f {
     return top + bottom * (1.0 - top.a);
 }
 
+// A seed's line at a pixel, in the column for where it lies: over the pixel's own object, then under it.
+fn seed_line(seed: vec2u, position: vec2f, own: vec2u, room: f32) -> mat2x4f {
+    if seed.y == 0 || ((seed.y ^ own.x) & GROUP) == 0 || is_part_of(own.x, seed.y) {
+        return mat2x4f();
+    }
+    let away = position - vec2f(step.origin) - seed_point(seed);
+    // A part's line lies on the rest of its object, which would otherwise cut it into streaks.
+    let depth = max(seed_depth(seed), select(0u, own.y, is_part_of(seed.y, own.x)));
+    let is_over = is_above(seed.y, depth, own.x, own.y);
+    let line = stroke(styles[(seed.y & GROUP) - 1], position, away, length(away), depth, select(room, 1.0, is_over));
+    return mat2x4f(line * f32(is_over), line * f32(!is_over));
+}
+
+// How much of a glowing line lies over a plain one. Its halo stays under another object's.
+fn share_on_top(glowing: vec2u, plain: vec2u, pixel: vec2f) -> f32 {
+    if glowing.y == 0 || !is_above(glowing.y, seed_depth(glowing), plain.y, seed_depth(plain)) {
+        return 0.0;
+    }
+    let solid = saturate(styles[(glowing.y & GROUP) - 1].width + 0.5 - distance(pixel, seed_point(glowing)));
+    return select(solid, 1.0, is_part_of(glowing.y, plain.y));
+}
+
 @fragment
 fn fs(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let pixel = position.xy - vec2f(step.origin);
@@ -160,13 +210,14 @@ fn fs(@builtin(position) position: vec4f) -> @location(0) vec4f {
         color = over(color, stroke(entry, position.xy, vec2f(0), 0.5 - covered, own.y, room));
     }
     let seed = textureLoad(seeds, vec2i(pixel), 0).xy;
-    if seed.y != 0 && ((seed.y ^ own.x) & GROUP) != 0 {
-        let away = pixel - seed_point(seed);
-        let depth = seed_depth(seed);
-        let is_behind = depth < own.y;
-        let most = select(1.0, room, is_behind);
-        let line = stroke(styles[(seed.y & GROUP) - 1], position.xy, away, length(away), depth, most);
-        color = select(over(line, color), over(color, line), is_behind);
+    let glowing = textureLoad(glowing_seeds, vec2i(pixel), 0).xy;
+    var lines = seed_line(seed, position.xy, own, room);
+    if any(glowing != seed) {
+        let glow = seed_line(glowing, position.xy, own, room);
+        let on_top = share_on_top(glowing, seed, pixel);
+        for (var i = 0; i < 2; i++) {
+            lines[i] = mix(over(lines[i], glow[i]), over(glow[i], lines[i]), on_top);
+        }
     }
-    return color;
+    return over(lines[0], over(color, lines[1]));
 }

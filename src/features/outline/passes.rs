@@ -2,9 +2,12 @@
 //!
 //! 1. Draw the outlined objects into a multisampled mask.
 //! 2. `resolve`: find each pixel's front object and how many samples it covers.
-//! 3. `seed`: mark the pixels on an object's edge.
+//! 3. `seed_plain` or `seed_glowing`: mark the pixels on an object's edge.
 //! 4. `flood`: spread the nearest seed in jumps that halve each time.
 //! 5. Draw the line over the picture, from each pixel's distance to its seed.
+//!
+//! A pixel keeps one seed, yet a glow shows round other lines and under them. So where there are both plain and glowing
+//! lines, steps 3 and 4 run for each.
 //!
 //! Every step covers only the rectangle that the outlines can touch.
 
@@ -36,6 +39,7 @@ const FLOOD_LAYOUT: &[Binding] = &[
     Binding::StorageTexture(SEED_FORMAT),
     Binding::MultisampledDepth,
     Binding::Uniform,
+    Binding::UintTexture,
 ];
 const MASK: StackTemplate =
     StackTemplate { label: "outline/mask", source: mask_shader, frame_layout: FRAME_LAYOUT, pass_layout: &[] };
@@ -76,8 +80,10 @@ struct OutlineBuffers {
     mask: Texture,
     mask_depth: Texture,
     coverage: Texture,
-    /// The flood goes back and forth between these.
+    /// A flood goes back and forth between these.
     seeds: [Texture; 2],
+    /// Takes the place of the one that holds the first flood's result, once a second is needed.
+    spare_seeds: Option<Texture>,
     /// What the last pass binds in place of a result.
     dummy_output: Texture,
 }
@@ -97,6 +103,14 @@ fn mask_state(gpu: &Gpu, batch: &GpuBatch) -> PipelineKey {
     }
 }
 
+/// The floods that a frame needs: each one's seeding step, and its longest reach.
+fn layers(plan: &OutlinePlan) -> impl Iterator<Item = (&'static str, f32)> {
+    [("seed_plain", false), ("seed_glowing", true)].into_iter().filter_map(|(step, glows)| {
+        let styles = plan.styles.iter().filter(|style| (style.glow > 0.0) == glows);
+        Some((step, styles.map(|style| style.reach).reduce(f32::max)?))
+    })
+}
+
 impl FeaturePasses for OutlinePasses {
     fn reads_depth(&self, frame: &Frame) -> bool {
         frame.plan::<OutlinePlan>().is_some()
@@ -110,9 +124,13 @@ impl FeaturePasses for OutlinePasses {
         let buffers = self.buffers.get_or_insert_with(|| OutlineBuffers::new(context.gpu, wanted));
         buffers.upload(context.gpu, plan);
         buffers.draw_mask(context, plan);
-        let seeds = buffers.flood(context, plan);
+        if layers(plan).count() > 1 {
+            let desc = buffers.seeds[0].desc;
+            buffers.spare_seeds.get_or_insert_with(|| context.gpu.texture(desc));
+        }
+        let [plain, glowing] = buffers.flood(context, plan);
 
-        let group = buffers.bind_group(context, [&buffers.coverage, seeds, &buffers.dummy_output]);
+        let group = buffers.bind_group(context, [&buffers.coverage, plain, glowing, &buffers.dummy_output]);
         let mut pass = Attachments::loaded(picture).begin("outline/line", &mut context.encoder);
         pass.set_scissor_rect(plan.origin.x, plan.origin.y, plan.size.x, plan.size.y);
         pass.set_pipeline(&line_pipeline(context.gpu));
@@ -125,7 +143,7 @@ impl FeaturePasses for OutlinePasses {
         if outlined.peek().is_some() {
             depth_copy_pipeline(gpu);
             line_pipeline(gpu);
-            for step in ["resolve", "seed", "flood"] {
+            for step in ["resolve", "seed_plain", "seed_glowing", "flood"] {
                 flood(gpu).compute_pipeline(step);
             }
         }
@@ -150,6 +168,7 @@ impl OutlineBuffers {
             mask_depth: multisampled("outline/mask depth", DEPTH_FORMAT),
             coverage: storage("outline/coverage", size),
             seeds: [size; 2].map(|size| storage("outline/seeds", size)),
+            spare_seeds: None,
             dummy_output: storage("outline/none", [1, 1]),
         }
     }
@@ -196,31 +215,33 @@ impl OutlineBuffers {
         context.draw_batches(&mut pass, &plan.draws, &MASK, &|batch| mask_state(gpu, batch));
     }
 
-    /// Runs steps 2 to 4, and gives the texture that ends up with the seeds.
-    fn flood(&self, context: &mut PassContext, plan: &OutlinePlan) -> &Texture {
-        let ([a, b], coverage) = (&self.seeds, &self.coverage);
-        let [into_coverage, into_a, into_b] =
-            [[a, b, coverage], [coverage, b, a], [coverage, a, b]].map(|it| self.bind_group(context, it));
+    /// Runs steps 2 to 4, and gives the seeds of the plain lines and of the glowing ones. One flood's serve as both.
+    fn flood(&self, context: &mut PassContext, plan: &OutlinePlan) -> [&Texture; 2] {
+        let (mut pair, coverage) = (self.seeds.each_ref(), &self.coverage);
+        let into_coverage = self.bind_group(context, [pair[0], pair[0], pair[0], coverage]);
+        let mut steps = vec![("resolve", into_coverage, 0)];
+        let mut results = Vec::new();
+        for (seed, reach) in layers(plan) {
+            let into = [0, 1].map(|to| self.bind_group(context, [coverage, pair[1 - to], coverage, pair[to]]));
+            // Together the jumps span one pixel more than the widest line, for its soft edge.
+            let jumps = (reach.ceil() as usize + 1).ilog2() as usize + 1;
+            steps.push((seed, into[0].clone(), 0));
+            steps.extend((1..=jumps).map(|count| ("flood", into[count % 2].clone(), jumps - count)));
+            results.push(pair[jumps % 2]);
+            pair[jumps % 2] = self.spare_seeds.as_ref().unwrap_or(pair[jumps % 2]);
+        }
         let shader = flood(context.gpu);
         let descriptor = wgpu::ComputePassDescriptor { label: Some("outline/flood"), ..Default::default() };
         let mut pass = context.encoder.begin_compute_pass(&descriptor);
-        let mut run = |entry_point, group: &wgpu::BindGroup, jump_power: u32| {
+        for (entry_point, group, jump_power) in steps {
             pass.set_pipeline(&shader.compute_pipeline(entry_point));
-            pass.set_bind_group(0, group, &[jump_power * UNIFORM_STRIDE as u32, 0]);
+            pass.set_bind_group(0, &group, &[(jump_power * UNIFORM_STRIDE) as u32, 0]);
             pass.dispatch_workgroups(plan.size.x.div_ceil(8), plan.size.y.div_ceil(8), 1);
-        };
-        run("resolve", &into_coverage, 0);
-        run("seed", &into_a, 0);
-        // Together the jumps span one pixel more than the widest line, for its soft edge.
-        let reach = plan.styles.iter().map(|style| style.reach).fold(0.0, f32::max);
-        let jumps = (reach.ceil() as u32 + 1).ilog2() + 1;
-        for done in 0..jumps {
-            run("flood", if done % 2 == 0 { &into_b } else { &into_a }, jumps - 1 - done);
         }
-        &self.seeds[jumps as usize % 2]
+        [results[0], results[results.len() - 1]]
     }
 
-    fn bind_group(&self, context: &PassContext, [coverage, seeds, result]: [&Texture; 3]) -> wgpu::BindGroup {
+    fn bind_group(&self, context: &PassContext, [coverage, seeds, glowing, result]: [&Texture; 4]) -> wgpu::BindGroup {
         let resources = [
             self.steps.binding(),
             self.styles.binding(),
@@ -231,6 +252,7 @@ impl OutlineBuffers {
             result.binding(),
             context.targets.depth().binding(),
             context.targets.uniforms.binding(),
+            glowing.binding(),
         ];
         context.gpu.bind_group("outline/flood", FLOOD_LAYOUT, &resources)
     }

@@ -6,6 +6,7 @@ use crate::frame::{Draw, Frame, FrameUniform, SortedInstance};
 use crate::shared_struct::shared_struct;
 use crate::world::{Instance, Object};
 use glam::{UVec2, Vec2, Vec3, Vec4Swizzles};
+use rustc_hash::FxHashMap;
 
 /// The bit of a mask sample which says that the scene does not hide the point. The style's number lies below it.
 pub const MASK_VISIBLE: usize = 1 << 21;
@@ -32,7 +33,9 @@ shared_struct! {
         pub hidden_opacity: f32,
         /// Metres by which something must be in front to hide the line. What an object is set into does not.
         pub slack: f32,
-        pub unused: Vec2,
+        /// For a part's line: how many styles on its object's main line is. Otherwise 0.
+        pub to_main: i32,
+        pub unused: f32,
     }
 }
 
@@ -79,9 +82,10 @@ impl OutlinePlan {
         let uniform = &frame.uniform;
         let bounds_of = |instance: &Instance| frame.batches[instance.batch].instance_bounds(instance.index);
         let (mut low, mut high) = (uniform.size, Vec2::ZERO);
-        let (mut styles, mut ranked) = (Vec::new(), Vec::new());
+        let (mut styles, mut ranked, mut lines) = (Vec::new(), Vec::new(), Vec::new());
         for object in objects {
             let first_style = styles.len();
+            lines.clear();
             let whole = outlined(object).fold(Bounds::EMPTY, |all, (instance, _)| all.union(bounds_of(instance)));
             let half_depth = whole.size().dot(uniform.back.abs()) * 0.5;
             let just_behind = ((uniform.eye - whole.center()).dot(uniform.back) + half_depth) * 1.001;
@@ -100,6 +104,7 @@ impl OutlinePlan {
                     let entry =
                         SortedInstance { instance: instance.index as u32, tag, inflation: style.hull, flat_depth };
                     ranked.push((instance.batch.0 as u64, instance.batch, entry));
+                    tag as usize
                 };
                 let line = OutlineStyle { width, reach, slack: whole.radius() * SINK_TOLERANCE + 1e-9, ..style };
                 if style.hull > 0.0 {
@@ -110,13 +115,30 @@ impl OutlinePlan {
                     );
                     add(OutlineStyle { weight: style.weight, ..OutlineStyle::default() }, 0.0);
                 } else {
-                    add(line, 0.0);
+                    lines.push((add(line, 0.0), frame.batches[instance.batch].key.mesh.bounds));
                 }
+            }
+            if styles.len() > first_style + 1 {
+                link_parts(&mut styles, &lines);
             }
         }
         let (low, high) = (low.floor().max(Vec2::ZERO), high.ceil().min(uniform.size));
         let (origin, size) = (low.as_uvec2(), (high - low).as_uvec2());
         (size.min_element() > 0).then(|| OutlinePlan { draws: frame.sorted.draws(&ranked), styles, origin, size })
+    }
+}
+
+/// Of one object's lines, each with a mesh that has it, the one round the most is its main line. That goes round the
+/// whole object, and the others lie on top. Parts run into each other, so their depths would give no clean order.
+fn link_parts(styles: &mut [OutlineStyle], lines: &[(usize, Bounds)]) {
+    let mut extents = FxHashMap::default();
+    for &(tag, bounds) in lines {
+        let extent = extents.entry(tag).or_insert(bounds);
+        *extent = extent.union(bounds);
+    }
+    let Some((&main, _)) = extents.iter().max_by(|a, b| a.1.radius().total_cmp(&b.1.radius())) else { return };
+    for &tag in extents.keys() {
+        styles[tag].to_main = main as i32 - tag as i32;
     }
 }
 
