@@ -21,11 +21,13 @@ fn lawn(mesh: &Mesh, scale: Vec3, density: f32, lod: f32) -> Lawn {
         record_row: 0,
         transform,
         bounds: mesh.bounds.transformed(&transform),
+        displacement: 0.0,
         min_rows: 1,
         grass: GrassSettings {
             density,
             width: 0.04,
             length: 1.0,
+            reach: 1.0,
             segments: 3,
             seed: 7,
             lod,

@@ -32,5 +32,5 @@ pub use pipelines::{DEPTH_FORMAT, PipelineKey, SHADOW_FORMAT, Shader};
 pub use readback::Readback;
 pub use renderer::Renderer;
 pub use resources::{Buffer, Gpu, Texture, TextureDesc};
-pub use targets::{CameraSlot, FRAME_LAYOUT, Reads};
+pub use targets::{COMPUTE_FRAME_LAYOUT, CameraSlot, FRAME_LAYOUT, Reads};
 pub use trial::{CompileFailure, CompilerMessage, try_compile};

@@ -19,6 +19,12 @@ pub const FRAME_LAYOUT: &[Binding] = &[
     Binding::FilteringSampler,
     Binding::NearestSampler,
 ];
+/// The same for a compute pass that runs effects' hooks, and has no storage buffer to spare for the sorted instances.
+pub const COMPUTE_FRAME_LAYOUT: &[Binding] = &{
+    let mut layout: [Binding; FRAME_LAYOUT.len()] = *FRAME_LAYOUT.first_chunk().unwrap();
+    layout[1] = Binding::Texture;
+    layout
+};
 pub(super) const DEPTH_COPY_FORMAT: TextureFormat = TextureFormat::Rg32Float;
 
 /// Each pass of a frame has its own copy of the uniform, as all buffer writes land before any pass runs.
@@ -163,6 +169,15 @@ impl Targets {
         }
         gpu.write(&self.sorted_instances, 0, cast_slice(instances));
         self.uploaded_instances = instances.to_vec();
+    }
+
+    /// Group 0 in `COMPUTE_FRAME_LAYOUT`. Like the shadow pass's, it reads nothing of the scene.
+    pub fn compute_group(&self, gpu: &Gpu) -> wgpu::BindGroup {
+        let samplers = [SamplerKey::Shadow, SamplerKey::Linear, SamplerKey::Nearest].map(|key| gpu.sampler(key));
+        let [comparison, linear, nearest] = samplers.each_ref().map(BindingResource::Sampler);
+        let (none, no_shadows) = (self.no_texture.binding(), self.no_shadow_map.binding());
+        let resources = [self.uniforms.binding(), none, no_shadows, comparison, none, none, linear, nearest];
+        gpu.bind_group("frame/compute", COMPUTE_FRAME_LAYOUT, &resources)
     }
 
     /// Sets group 0.

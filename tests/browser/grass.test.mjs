@@ -231,3 +231,23 @@ test("a square kilometre fills the blade buffer without holes, in little memory"
   assert.ok(gpuBytes < 28e6, `${gpuBytes} bytes`);
   assert.ok(picture.count(isBlade) > 64 * 64 * 0.99);
 });
+
+test("blades follow an effect that moves vertices, also into view from outside it", async (t) => {
+  // It reads the scene too, which growing must allow as drawing does.
+  const lift = `struct Params {
+      /// @default 12 @reach by
+      by: f32,
+    }
+    fn vertex(v: ptr<function, Vertex>, p: Params) {
+      v.position.y += p.by + min(scene_depth_at_uv(vec2f(0)) * shadow_sample(v.position, v.normal), 0.0);
+    }`;
+  const scene = (ground) => lawn({ ...FAR, pitch: 20 }, { density: 10, height: 1, width: 0.2 }, ground);
+  const page = await open(t, scene({ scale: 6 }));
+  const placed = await pixels(page);
+  const lifted = await after(page, (patch) => window.view.update(patch), {
+    customEffects: { lift },
+    objects: { ground: { position: [0, -12, 0], effects: { lift: {} } } },
+  });
+  assert.ok(placed.count(isBlade) > 1000);
+  assert.ok(difference(placed, lifted, 60) < 0.002, `${difference(placed, lifted, 60)}`);
+});

@@ -55,25 +55,34 @@ fn find_root(blade: u32, seed: u32, between: vec2u) -> Root {
     let code = line[row].y;
     var root: Root;
     var posed: mat3x3f;
+    // What effects add to each corner in the world. It is kept apart, as small edges would round away far from the origin.
+    var moved: mat3x3f;
     var rest: mat3x3f;
     for (var i = 0u; i < 3; i++) {
         let index = corners[code / 4 * 3 + (code % 4 + i) % 3];
         let vertex = mesh_vertex(index);
         posed[i] = vertex.position;
         rest[i] = packed_vertex(index).position;
-        root.normal += vertex.normal * weights[i];
-        root.uv += vertex.uv * weights[i];
+        let placed = to_world(vertex.position);
+        var v = Vertex(placed, transform_normal(model_rows(), vertex.normal), vertex.uv, vertex.position, vertex.color);
+        apply_vertex(&v);
+        moved[i] = v.position - placed;
+        root.normal += v.normal * weights[i];
+        root.uv += v.uv * weights[i];
     }
+    let m = model_rows();
+    let last_edge = vec4f(posed[2] - posed[0], 0) * m + moved[2] - moved[0];
     if FLAT {
-        root.normal = cross(safe_normalize(posed[1] - posed[0]), safe_normalize(posed[2] - posed[0]));
+        let first_edge = vec4f(posed[1] - posed[0], 0) * m + moved[1] - moved[0];
+        let is_mirrored = dot(cross(m[0].xyz, m[1].xyz), m[2].xyz) < 0.0;
+        root.normal = cross(safe_normalize(first_edge), safe_normalize(last_edge)) * select(1.0, -1.0, is_mirrored);
     }
     let fit = record_row(ROW_FIT);
     let scale = model_scale() * fit.w;
     let face = safe_normalize(cross(rest[1] - rest[0], rest[2] - rest[0]));
-    root.position = to_world(posed * weights);
-    root.normal = transform_normal(model_rows(), root.normal);
-    root.tangent = vec4f(posed[2] - posed[0], 0) * model_rows();
-    root.tangent = safe_normalize(root.tangent - root.normal * dot(root.tangent, root.normal));
+    root.position = to_world(posed * weights) + moved * weights;
+    root.normal = safe_normalize(root.normal);
+    root.tangent = safe_normalize(last_edge - root.normal * dot(last_edge, root.normal));
     root.rest = rest * weights * scale + fit.xyz * model_scale();
     root.stretch = length(face * scale.yxx * scale.zzy);
     return root;

@@ -153,11 +153,14 @@ impl Grass {
         let instance = world.objects.instance(primitive).expect("a batch's owners have instances");
         let mut grass: GrassSettings = *instance.settings().expect("all of a batch have one stack of effects");
         grass.density *= f32::from(instance.weight(Kind::Grass) > 0.0);
+        let is_displaced = batch.key.stack.effects.iter().any(|effect| effect.code.moves_vertices);
+        let displacement = if is_displaced { (instance.state.reach - grass.reach).max(0.0) } else { 0.0 };
         let lawn = Lawn {
             object: primitive.object,
             record_row: (index * batch.stride / 4) as u32,
             transform: object.world_from_mesh(),
-            bounds: instance.state.bounds.transformed(&object.transform),
+            bounds: instance.state.bounds.transformed(&object.transform).grown(displacement),
+            displacement,
             min_rows: 1 + u32::from(has_blade_map),
             grass,
         };

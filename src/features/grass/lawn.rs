@@ -13,6 +13,8 @@ pub struct GrassSettings {
     pub width: f32,
     /// How far from its root a blade can reach.
     pub length: f32,
+    /// The effect's own share of its instance's reach.
+    pub reach: f32,
     pub segments: u32,
     pub seed: u32,
     pub lod: f32,
@@ -29,8 +31,10 @@ pub struct Lawn {
     pub record_row: u32,
     /// From the mesh's space to the world.
     pub transform: Affine3A,
-    /// Holds the mesh in the world, in any pose.
+    /// Holds the mesh in the world, in any pose and wherever effects move it.
     pub bounds: Bounds,
+    /// Metres by which other effects may move its roots.
+    pub displacement: f32,
     /// Blades that are cut from an image need two rows to hold it.
     pub min_rows: u32,
     pub grass: GrassSettings,
@@ -45,6 +49,7 @@ impl GrassSettings {
             density: values.number("density"),
             width: values.number("width"),
             length: Vec2::new(height, values.number("forward")).length(),
+            reach: values.reach(0.0),
             segments: values.number("segments") as u32,
             seed: values.number("seed") as u32,
             lod: values.number("lod"),

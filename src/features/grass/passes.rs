@@ -9,7 +9,8 @@ use crate::effect::Stack;
 use crate::ids::BatchId;
 use crate::render::shaders::{constant, stack_shader};
 use crate::render::{
-    Binding, Buffer, DrawTarget, FRAME_LAYOUT, FeaturePasses, Gpu, PassContext, PipelineKey, StackTemplate,
+    Binding, Buffer, COMPUTE_FRAME_LAYOUT, DrawTarget, FRAME_LAYOUT, FeaturePasses, Gpu, PassContext, PipelineKey,
+    StackTemplate,
 };
 use bytemuck::cast_slice;
 use std::rc::Rc;
@@ -22,11 +23,11 @@ const COLOR_BYTES: usize = 16;
 const VERTICES_PER_BLADE: u32 = 2 * MAX_ROWS + 1;
 const BLADE: &str = wgsl!("passes/grass/blade");
 
-/// Growing needs all eight storage buffers, so its group 0 is the frame's uniform alone.
+/// Growing needs all eight storage buffers.
 const GROW: StackTemplate = StackTemplate {
     label: "grass/grow",
     source: grow_shader,
-    frame_layout: &[Binding::Uniform],
+    frame_layout: COMPUTE_FRAME_LAYOUT,
     pass_layout: &[
         Binding::Storage,
         Binding::Storage,
@@ -134,7 +135,7 @@ impl GrassBuffers {
 
     fn grow(&self, context: &mut PassContext) {
         let (gpu, batch) = (context.gpu, &context.batches[self.draw.batch]);
-        let frame_group = gpu.bind_group(GROW.label, GROW.frame_layout, &[context.targets.uniforms.binding()]);
+        let frame_group = context.targets.compute_group(gpu);
         let buffers =
             [&self.line, &batch.geometry.indices, &self.plan, &self.shapes, &self.colors].map(Buffer::binding);
         let descriptor = wgpu::ComputePassDescriptor { label: Some(GROW.label), ..Default::default() };

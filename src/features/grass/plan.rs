@@ -239,7 +239,8 @@ impl Planner {
         while let Some((index, first, from, to)) = pending.pop() {
             let cell = sampler.cells[index];
             let posed = mesh.rig.is_some();
-            let bounds = if posed { lawn.bounds } else { cell.bounds.transformed(&lawn.transform) };
+            let at_rest = cell.bounds.transformed(&lawn.transform);
+            let bounds = if posed { lawn.bounds } else { at_rest.grown(lawn.displacement) };
             let distance = bounds.distance(view.eye).max(1e-6);
             // Far blades widen to a few pixels.
             let grown = bounds.grown(lawn.grass.length + lawn.grass.width + distance * 4.0 / view.focal);
@@ -272,8 +273,9 @@ impl Planner {
                     touching.push(touching[at]);
                 }
             }
-            let crowded = touching.len() - to > 16 && bounds.radius() > lawn.grass.length;
-            let coarse = count > 20 && bounds.radius() > (distance * 0.04).max(lawn.grass.length * 0.08);
+            let crowded = touching.len() - to > 16 && at_rest.radius() > lawn.grass.length.max(lawn.displacement);
+            let finest = (distance * 0.04).max(lawn.grass.length * 0.08).max(lawn.displacement * 0.25);
+            let coarse = count > 20 && at_rest.radius() > finest;
             if (coarse || crowded) && !posed && cell.depth < 30 && self.patches.len() < MAX_PATCHES {
                 let halves = sampler.split(mesh, index);
                 let flip = (scramble(first, lawn.grass.seed) >> cell.depth & 1) as usize;
