@@ -21,7 +21,7 @@ struct Params {
     /// How much the sky, the sun and the things in the water are mirrored.
     /// @default 1 @range 0 2 @min 0
     reflection: f32,
-    /// The depth down to which shores and objects gather foam. Steep waves foam too.
+    /// How far from shores, the bed and objects foam gathers. Steep waves foam too.
     /// @default 0.2 @range 0 1 @min 0 @unit m
     foam: f32,
     /// The brightness of the sun's net on the bed.
@@ -184,6 +184,59 @@ fn mirrored(pixel: vec2f, depth: f32, ray: vec3f) -> vec4f {
     return scene_color(end * frame.size) * (met * saturate(min(min(room.x, room.y) * 30.0, 6.0 - 6.0 * far)));
 }
 
+// A point of the surface, in the camera's axes: right, down the screen, and away.
+struct Spot {
+    position: vec3f,
+    up: vec3f,
+    // What shows is taken to be solid from this far before it to this far behind it.
+    solid: vec2f,
+}
+
+// The square of the distance from a spot to the solid thing at a pixel. What hangs over the water counts as farther.
+fn squared_gap(spot: Spot, pixel: vec2f) -> f32 {
+    let depth = scene_depth_at_uv(pixel / frame.size);
+    let nearest = clamp(spot.position.z, depth - spot.solid.x, depth + spot.solid.y);
+    let gap = vec3f((pixel - frame.size * 0.5) / frame.focal, 1) * nearest - spot.position;
+    let height = max(dot(gap, spot.up), 0.0);
+    return dot(gap, gap) + 3.0 * height * height;
+}
+
+// Improves on `best`, a pixel and its squared gap, with the four ends of a cross.
+fn nearest_of_four(spot: Spot, best: vec3f, middle: vec2f, arm: vec2f) -> vec3f {
+    var nearest = best;
+    var way = arm;
+    for (var i = 0; i < 4; i++) {
+        let gap = squared_gap(spot, middle + way);
+        nearest = select(nearest, vec3f(middle + way, gap), gap < nearest.z);
+        way = vec2f(-way.y, way.x);
+    }
+    return nearest;
+}
+
+// Metres to the nearest solid thing that shows, if that is within `reach`. The depth along the view ray alone would
+// draw a rock's sunken outline on the surface.
+fn shore_distance(s: Surface, depth: f32, reach: f32) -> f32 {
+    let up = vec3f(dot(s.mesh_normal, frame.right), -dot(s.mesh_normal, frame.up), -dot(s.mesh_normal, frame.back));
+    // The depth that half a pixel of a level bed spans.
+    let slack = 0.5 * depth / (frame.focal * max(dot(s.view, s.mesh_normal), 0.05));
+    let spot = Spot(vec3f((s.pixel - frame.size * 0.5) / frame.focal, 1) * depth, up, slack + vec2f(0, 0.6 * reach));
+    let radius = reach * frame.focal / depth;
+    var best = vec3f(s.pixel, squared_gap(spot, s.pixel));
+    // A ring of eight reads and one of four find what is about. Most water is open, and needs no more.
+    if radius > 0.5 {
+        best = nearest_of_four(spot, best, s.pixel, vec2f(1.1, 0) * radius);
+        best = nearest_of_four(spot, best, s.pixel, vec2f(0.78, 0.78) * radius);
+        best = nearest_of_four(spot, best, s.pixel, vec2f(0.5, 0.25) * radius);
+    }
+    // A pattern search closes in on its nearest point. It turns as it shrinks, to follow an edge at any slant.
+    var stride = vec2f(0, 0.45 * radius);
+    for (var i = 0; i < 7 && length(stride) > 0.4 && best.z < 9.0 * reach * reach; i++) {
+        best = nearest_of_four(spot, best, best.xy, stride);
+        stride = mat2x2f(0.58, 0.39, -0.39, 0.58) * stride;
+    }
+    return sqrt(best.z);
+}
+
 // max(x, 0), rounded off. At a slant, ripples show only the sides that lean toward the eye.
 fn leaning(x: f32) -> f32 {
     return 0.5 * (x + sqrt(x * x + 0.05));
@@ -255,7 +308,7 @@ fn finish(color: ptr<function, vec4f>, s: Surface, p: Params) {
     water = mix(water, things + above * (1.0 - things.a), fresnel);
 
     // Foam is solid where it gathers, and opens into lace as it thins.
-    let shore = 1.0 - straight * max(dot(s.view, s.mesh_normal), 0.2) / max(p.foam, 1e-6);
+    let shore = 1.0 - shore_distance(s, depth, p.foam) / max(p.foam, 1e-6);
     let gathered = max(shore, (crest - 0.17) * 2.4);
     if p.foam > 0.0 && gathered > 0.0 {
         let lapping = sin(shore * 7.0 - TAU * wrap(p.speed, 0.3) + s.position.x + s.position.z) * saturate(shore);

@@ -330,3 +330,37 @@ test("a scene with nothing see-through copies nothing and keeps no copies", asyn
   assert.ok(wet.passes > 1 && wet.bytes > dry.bytes);
   assert.deepEqual(await cost(null), dry);
 });
+
+test("foam rings a pillar's waterline from any side, and keeps off its sunken part and what hovers", async (t) => {
+  const water = { ...CLEAR_WATER, foam: 0.6, strength: 0, ripples: 0, rippleMap: "none" };
+  const objects = {
+    sea: { model: "plane", scale: 40, effects: { water } },
+    pillar: { model: "box", scale: [1, 8, 1], position: [0, -3.7, 0], material: flat("#000") },
+    bird: { model: "sphere", scale: 0.5, position: [0, 0.9, -2], material: flat("#000") },
+  };
+  const page = await open(t, { objects });
+  for (const [yaw, pitch] of [
+    [0, 12],
+    [45, 30],
+    [200, 45],
+    [90, 80],
+  ]) {
+    const picture = await after(page, { camera: { yaw, pitch, distance: 6 } });
+    const redsAt = async (points) => {
+      const places = await page.evaluate((points) => points.map((point) => view.project(point)), points);
+      return places.map(({ x, y }) => picture.at(x, y)[0]);
+    };
+    // Round the pillar, so many metres from its walls, on the half that faces the camera.
+    const foamAt = async (gap) => {
+      const points = [-90, -60, -30, 0, 30, 60, 90].map((turn) => {
+        const [x, z] = [Math.sin, Math.cos].map((wave) => wave(((yaw + turn) * Math.PI) / 180));
+        const toWall = 0.5 / Math.max(Math.abs(x), Math.abs(z));
+        return [x * (toWall + gap), 0, z * (toWall + gap)];
+      });
+      return redsAt(points);
+    };
+    const underBird = await redsAt([-0.3, 0, 0.3].map((x) => [x, 0, -2]));
+    const [near, far] = [await foamAt(0.2), [...(await foamAt(0.9)), ...(await foamAt(1.5)), ...underBird]];
+    assert.ok(Math.min(...near) > 40 && Math.max(...far) === 0, `from ${yaw}°, ${pitch}°: ${near} and ${far}`);
+  }
+});
