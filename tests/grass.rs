@@ -41,7 +41,7 @@ fn lawn(mesh: &Mesh, scale: Vec3, density: f32, lod: f32) -> Lawn {
 fn view(eye: Vec3) -> View {
     let perspective = Mat4::from_cols_array(&[1., 0., 0., 0., 0., 1., 0., 0., 0., 0., 0., -1., 0., 0., 0.1, 0.]);
     let frustum = Frustum::of(&(perspective * Mat4::from_translation(-eye)));
-    View { frustum, shadow_frustum: Frustum::default(), eye, focal: 1300.0, sun: Vec3::Y, floor: 0.0 }
+    View { frustum, shadow_frustum: Frustum::default(), eye, pitch_sine: 0.0, focal: 1300.0, sun: Vec3::Y, floor: 0.0 }
 }
 
 fn plan(mesh: &Mesh, lawn: &Lawn, eye: Vec3, max_blades: u32) -> Plan {

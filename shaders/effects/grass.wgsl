@@ -129,6 +129,17 @@ fn kept(reach: f32, clearance: f32, distance: f32) -> f32 {
     return near * near * (1.0 + steep * (0.85 + 0.15 * steep));
 }
 
+// From 0 to 1: how well single blades show. From above they hide few of each other, so each counts until it is well under
+// a pixel wide. It goes by the camera's pitch, as each blade's own angle would draw a ring. `plan.rs` has the same law.
+fn exposure(p: Params, distance: f32) -> f32 {
+    let pixels = p.width * frame.lod_focal / max(p.lod * distance, 1e-9);
+    return saturate((frame.back.y - 0.7) * 4.0) * saturate((pixels - 0.35) * 2.0);
+}
+
+// Exposed blades thin out and straighten so many times farther off.
+const EXPOSED_REACH = 3.0;
+const EXPOSED_CURVE = 5.0;
+
 // The last this much of the kept blades are narrowing away.
 const FADE = 0.14;
 
@@ -223,7 +234,8 @@ fn surface(s: ptr<function, Surface>, p: Params) {
     let crowding = p.density * p.width * p.width + 1e-12;
     let reach = 0.31 * frame.lod_focal / max(p.lod, 1e-6) * sqrt(squareness) * p.width * pow(crowding, -0.18);
     let steep = abs(dot(up, s.view));
-    let share = drawn(kept(reach, range * steep / squareness, range));
+    let farther = mix(1.0, EXPOSED_REACH, exposure(p, range));
+    let share = drawn(kept(reach * farther, range * steep / squareness, range));
     let shown = share * widening(p, share, range, steep);
     let hidden = 1.0 - exp(thickness(p, up, s.view) * grown * (shown - 1.0));
     if hidden > 0.002 {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { PNG } from "pngjs";
+import { field } from "../bench/scenes.mjs";
 import { difference, mountView, pixels, useBrowser } from "./harness.mjs";
 
 const browser = useBrowser();
@@ -250,4 +251,19 @@ test("blades follow an effect that moves vertices, also into view from outside i
   });
   assert.ok(placed.count(isBlade) > 1000);
   assert.ok(difference(placed, lifted, 60) < 0.002, `${difference(placed, lifted, 60)}`);
+});
+
+test("from above, a field is within one level of lod 0 over 8 × 8 blocks", async (t) => {
+  // The middle of the benchmark's view. A quarter of its height doubles the detail, which `lod: 2` takes back.
+  const scene = field({ density: 100, lod: 2 });
+  Object.assign(scene.camera, { target: [0, 0, 0], pitch: 80, distance: 40, fov: 11.91 });
+  const page = await open(t, scene, { width: 272, height: 272 });
+  const [own, whole] = [await pixels(page), await withGrass(page, { lod: 0 })];
+  const sums = new Float64Array(34 * 34 * 4);
+  own.data.forEach((level, at) => {
+    const [x, y] = [(at >> 2) % 272, Math.floor((at >> 2) / 272)];
+    sums[((y >> 3) * 34 + (x >> 3)) * 4 + (at % 4)] += (level - whole.data[at]) / 64;
+  });
+  const error = sums.reduce((total, sum) => total + Math.abs(sum), 0) / (34 * 34 * 3);
+  assert.ok(error <= 1, `${error}`);
 });

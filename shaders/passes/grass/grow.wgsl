@@ -114,7 +114,9 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
     // Blades leave in reverse order, each narrowing to nothing as the others widen, so none pops.
     let range = distance(frame.eye, root.position) + 1e-6;
     let rank = (f32(blade) + 0.5) / (cell.lawn_blades * root.stretch);
-    let reach = min(cell.thinning_reach, plan_header().max_reach);
+    let exposure = grass_exposure(p, range);
+    let planned_reach = cell.thinning_reach * mix(1.0, grass_EXPOSED_REACH, exposure);
+    let reach = min(planned_reach, plan_header().max_reach);
     let kept = grass_kept(reach, cell.clearance, range);
     let cover = grass_cover(p, root.uv, up);
     if rank >= min(kept, 1.0) || more.w * 0.9999 >= cover {
@@ -123,12 +125,12 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
     let share = grass_drawn(kept);
     let view = (frame.eye - root.position) / range;
     // Where the buffer is full, fewer blades cover as much as was planned.
-    let planned = grass_drawn(grass_kept(cell.thinning_reach, cell.clearance, range));
+    let planned = grass_drawn(grass_kept(planned_reach, cell.clearance, range));
     let shown = planned * grass_widening(p, planned, range, dot(up, view));
     let eared = fract(more.w * 251.0) < p.ears;
     let fewest = min(1.0 + f32(p.bladeMap.present), f32(p.segments));
     // A row that is drawn costs the same wherever it is, so it slides away only just before it goes.
-    let wanted = min(cell.curve_distance / range, 99.0);
+    let wanted = min(cell.curve_distance * mix(1.0, grass_EXPOSED_CURVE, exposure) / range, 99.0);
     let rows = clamp(floor(wanted) + min(fract(wanted) * 4.0, 1.0), fewest, f32((cell.depth_rows_presses >> 8) & 255));
     let width = max(p.width + p.widthRandom * (own.x * 2.0 - 1.0), 0.0) * saturate((1.0 - rank / kept) / grass_FADE)
         * shown / share * fullness(p.taper, f32(p.segments)) / fullness(p.taper, rows);
@@ -172,8 +174,8 @@ fn grow(@builtin(global_invocation_id) thread: vec3u) {
     // With fewer rows, those left keep near the tip, which shows most.
     lit.sunny[2].a = pow(max(rows / f32(p.segments), 0.66), 1.3);
 
-    // Shadows thin out sooner than blades.
-    let casters = grass_kept(reach * 0.6, cell.clearance, range);
+    // Shadows thin out sooner than blades, unless each one shows.
+    let casters = grass_kept(reach * mix(0.6, 1.0, exposure), cell.clearance, range);
     let cast_width = casting * saturate((1.0 - rank / casters) / grass_FADE) * min(share / grass_drawn(casters), 4.0);
 
     let half_width = width * 0.5 * min(size * 2.0, 1.0);

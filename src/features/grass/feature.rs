@@ -188,6 +188,7 @@ fn view_of(frame: &Frame) -> View {
     let near_cascade = frame.shadows.cascades.first();
     View {
         eye: uniform.eye,
+        pitch_sine: uniform.back.y,
         frustum: Frustum::of(&uniform.clip_from_world),
         shadow_frustum: near_cascade.map_or_else(Frustum::default, |cascade| Frustum::of(&cascade.clip_from_world)),
         focal: uniform.lod_focal,

@@ -8,7 +8,7 @@ use super::trail::{GpuPress, Press};
 use crate::assets::{Bounds, Mesh};
 use crate::shared_struct::shared_struct;
 use bytemuck::cast_slice;
-use glam::{Mat4, UVec2, Vec3};
+use glam::{FloatExt, Mat4, UVec2, Vec3};
 
 /// Each GPU instance has a fixed cost, above all on software GPUs, so one draws this many blades.
 pub const BLADES_PER_INSTANCE: u32 = 128;
@@ -20,6 +20,9 @@ const MAX_PRESSES: usize = 96;
 /// fields. `surface` in `grass.wgsl` assumes the first.
 const THINNING_SCALE: f32 = 0.31;
 const CURVE_SCALE: f32 = 0.0165;
+/// Multiply those distances at full `exposure`, as in `grass.wgsl`.
+const EXPOSED_REACH: f32 = 3.0;
+const EXPOSED_CURVE: f32 = 5.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct View {
@@ -27,6 +30,8 @@ pub struct View {
     /// Of the shadow map that blades cast into. All zero for none.
     pub shadow_frustum: Frustum,
     pub eye: Vec3,
+    /// 1 where the camera looks straight down.
+    pub pitch_sine: f32,
     /// Pixels that a metre is taken to cover, a metre away.
     pub focal: f32,
     /// Toward the sun.
@@ -130,6 +135,8 @@ struct Patch {
     stretch: f32,
     distance: f32,
     thinning: Thinning,
+    /// The most that any of its blades has.
+    exposure: f32,
     /// Within this distance, blades have more than one row.
     curve_distance: f32,
     rows: u32,
@@ -146,10 +153,15 @@ struct Thinning {
     clearance: f32,
 }
 
+/// How well single blades show, by the camera's pitch and their width. `grass_exposure` is the same.
+fn exposure(pitch_sine: f32, pixels: f32) -> f32 {
+    ((pitch_sine - 0.7) * 4.0).clamp(0.0, 1.0) * ((pixels - 0.35) * 2.0).clamp(0.0, 1.0)
+}
+
 impl Patch {
     /// The share kept follows the ground's area on screen. `grass_kept` is the same law, for each blade.
     fn count(&self, reach: f32) -> u32 {
-        let near = self.thinning.reach.min(reach) / self.distance;
+        let near = (self.thinning.reach * FloatExt::lerp(1.0, EXPOSED_REACH, self.exposure)).min(reach) / self.distance;
         let steep = self.thinning.clearance / self.distance;
         let kept = (near * near * (1.0 + steep * (0.85 + 0.15 * steep))).min(1.0);
         let end = (self.blades * self.stretch * kept + 0.5) as u32;
@@ -248,6 +260,8 @@ impl Planner {
             let shadow = view.sun * ((view.floor - grown.max.y) / view.sun.y.max(0.1));
             let casts = view.shadow_frustum.intersects(&grown, Vec3::ZERO) && view.frustum.intersects(&grown, shadow);
             let facing = if posed { Vec3::ONE } else { cell.facing };
+            let exposure = exposure(view.pitch_sine, lawn.grass.width * sharpness / distance);
+            let rows = (curve_distance * FloatExt::lerp(1.0, EXPOSED_CURVE, exposure) / distance).ceil() as u32;
             let mut patch = Patch {
                 record_row: lawn.record_row,
                 line_rows: cell.rows,
@@ -257,8 +271,9 @@ impl Planner {
                 stretch: (facing * stretches).length().min(stretches.max_element()),
                 distance,
                 thinning,
+                exposure,
                 curve_distance,
-                rows: ((curve_distance / distance).ceil() as u32).max(lawn.min_rows).min(lawn.grass.segments),
+                rows: rows.max(lawn.min_rows).min(lawn.grass.segments),
                 seen,
                 casts,
                 presses: [self.press_lists.len() as u32, 0],
