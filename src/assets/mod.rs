@@ -19,6 +19,8 @@ pub mod packed;
 pub mod paint;
 #[cfg(feature = "png")]
 pub mod png;
+#[cfg(feature = "core")]
+mod skinning;
 mod subdivide;
 
 pub use bounds::Bounds;

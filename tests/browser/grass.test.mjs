@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { PNG } from "pngjs";
+import { field } from "../bench/scenes.mjs";
 import { difference, mountView, pixels, useBrowser } from "./harness.mjs";
 
 const browser = useBrowser();
@@ -230,4 +231,39 @@ test("a square kilometre fills the blade buffer without holes, in little memory"
   assert.ok(blades > 290_000 && blades <= 300_000, `${blades} blades`);
   assert.ok(gpuBytes < 28e6, `${gpuBytes} bytes`);
   assert.ok(picture.count(isBlade) > 64 * 64 * 0.99);
+});
+
+test("blades follow an effect that moves vertices, also into view from outside it", async (t) => {
+  // It reads the scene too, which growing must allow as drawing does.
+  const lift = `struct Params {
+      /// @default 12 @reach by
+      by: f32,
+    }
+    fn vertex(v: ptr<function, Vertex>, p: Params) {
+      v.position.y += p.by + min(scene_depth_at_uv(vec2f(0)) * shadow_sample(v.position, v.normal), 0.0);
+    }`;
+  const scene = (ground) => lawn({ ...FAR, pitch: 20 }, { density: 10, height: 1, width: 0.2 }, ground);
+  const page = await open(t, scene({ scale: 6 }));
+  const placed = await pixels(page);
+  const lifted = await after(page, (patch) => window.view.update(patch), {
+    customEffects: { lift },
+    objects: { ground: { position: [0, -12, 0], effects: { lift: {} } } },
+  });
+  assert.ok(placed.count(isBlade) > 1000);
+  assert.ok(difference(placed, lifted, 60) < 0.002, `${difference(placed, lifted, 60)}`);
+});
+
+test("from above, a field is within one level of lod 0 over 8 × 8 blocks", async (t) => {
+  // The middle of the benchmark's view. A quarter of its height doubles the detail, which `lod: 2` takes back.
+  const scene = field({ density: 100, lod: 2 });
+  Object.assign(scene.camera, { target: [0, 0, 0], pitch: 80, distance: 40, fov: 11.91 });
+  const page = await open(t, scene, { width: 272, height: 272 });
+  const [own, whole] = [await pixels(page), await withGrass(page, { lod: 0 })];
+  const sums = new Float64Array(34 * 34 * 4);
+  own.data.forEach((level, at) => {
+    const [x, y] = [(at >> 2) % 272, Math.floor((at >> 2) / 272)];
+    sums[((y >> 3) * 34 + (x >> 3)) * 4 + (at % 4)] += (level - whole.data[at]) / 64;
+  });
+  const error = sums.reduce((total, sum) => total + Math.abs(sum), 0) / (34 * 34 * 3);
+  assert.ok(error <= 1, `${error}`);
 });

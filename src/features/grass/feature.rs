@@ -153,11 +153,14 @@ impl Grass {
         let instance = world.objects.instance(primitive).expect("a batch's owners have instances");
         let mut grass: GrassSettings = *instance.settings().expect("all of a batch have one stack of effects");
         grass.density *= f32::from(instance.weight(Kind::Grass) > 0.0);
+        let is_displaced = batch.key.stack.effects.iter().any(|effect| effect.code.moves_vertices);
+        let displacement = if is_displaced { (instance.state.reach - grass.reach).max(0.0) } else { 0.0 };
         let lawn = Lawn {
             object: primitive.object,
             record_row: (index * batch.stride / 4) as u32,
             transform: object.world_from_mesh(),
-            bounds: instance.state.bounds.transformed(&object.transform),
+            bounds: instance.state.bounds.transformed(&object.transform).grown(displacement),
+            displacement,
             min_rows: 1 + u32::from(has_blade_map),
             grass,
         };
@@ -185,6 +188,7 @@ fn view_of(frame: &Frame) -> View {
     let near_cascade = frame.shadows.cascades.first();
     View {
         eye: uniform.eye,
+        pitch_sine: uniform.back.y,
         frustum: Frustum::of(&uniform.clip_from_world),
         shadow_frustum: near_cascade.map_or_else(Frustum::default, |cascade| Frustum::of(&cascade.clip_from_world)),
         focal: uniform.lod_focal,
