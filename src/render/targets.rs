@@ -22,7 +22,8 @@ pub const FRAME_LAYOUT: &[Binding] = &[
 /// The same for a compute pass that runs effects' hooks, and has no storage buffer to spare for the sorted instances.
 pub const COMPUTE_FRAME_LAYOUT: &[Binding] = &{
     let mut layout: [Binding; FRAME_LAYOUT.len()] = *FRAME_LAYOUT.first_chunk().unwrap();
-    layout[1] = Binding::Texture;
+    // Not a texture, as a stack may need all of those.
+    layout[1] = Binding::NearestSampler;
     layout
 };
 pub(super) const DEPTH_COPY_FORMAT: TextureFormat = TextureFormat::Rg32Float;
@@ -176,7 +177,7 @@ impl Targets {
         let samplers = [SamplerKey::Shadow, SamplerKey::Linear, SamplerKey::Nearest].map(|key| gpu.sampler(key));
         let [comparison, linear, nearest] = samplers.each_ref().map(BindingResource::Sampler);
         let (none, no_shadows) = (self.no_texture.binding(), self.no_shadow_map.binding());
-        let resources = [self.uniforms.binding(), none, no_shadows, comparison, none, none, linear, nearest];
+        let resources = [self.uniforms.binding(), nearest, no_shadows, comparison, none, none, linear, nearest];
         gpu.bind_group("frame/compute", COMPUTE_FRAME_LAYOUT, &resources)
     }
 
