@@ -74,6 +74,8 @@ const script = `import "/lib/element.js";
   canvas.dispatchEvent(new PointerEvent("pointermove", { clientX: ${WIDTH / 2}, clientY: ${HEIGHT / 2} }));
   await next("hover");
   const hovered = performance.now();
+  // A pick waits for the frames before it, such as the one that the hover asked for.
+  await element.view.ready();
   await element.view.pick(10, 10);
   const again = performance.now();
   await element.view.pick(${WIDTH / 2}, ${HEIGHT / 2});
