@@ -5,6 +5,7 @@
 use super::document::Scene;
 use super::merge::{lookup, lookup_mut};
 use super::size::Measure;
+use super::types::POSE_KEYS;
 use crate::ids::ObjectId;
 use crate::limits::MAX_NUMBER;
 use indexmap::IndexMap;
@@ -19,8 +20,6 @@ type Entries<'a, T> = IndexMap<&'a str, T, FxBuildHasher>;
 /// An object's new position, rotation or both.
 #[derive(Default)]
 struct Move([Option<[Number; 3]>; 2]);
-
-const POSE_KEYS: [&str; 2] = ["position", "rotation"];
 
 impl<'de> Deserialize<'de> for Move {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Move, D::Error> {

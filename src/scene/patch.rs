@@ -4,7 +4,7 @@ use super::check::{Checker, Mode};
 use super::document::{CustomEffect, Scene, Size, StoredObject, entries, typed_object};
 use super::merge::{drop_removals, exchange, exchange_entries, merged};
 use super::size::{Measure, depth};
-use super::types::SceneObject;
+use super::types::{POSE_KEYS, SceneObject};
 use crate::effect::Effect;
 use crate::error::{Error, Fault, Result, check_limit};
 use crate::ids::ObjectId;
@@ -139,7 +139,7 @@ impl ObjectEdit {
     /// None for the removal of an object that is not there.
     fn new(scene: &Scene, name: String, mut change: Value) -> Option<ObjectEdit> {
         let keys = || change.as_object().into_iter().flat_map(Map::keys);
-        let is_pose = |key: &String| key == "position" || key == "rotation";
+        let is_pose = |key: &String| POSE_KEYS.contains(&key.as_str());
         let sets_pose = keys().any(is_pose);
         let kind = match scene.ids.get(name.as_str()) {
             None if change.is_null() => return None,

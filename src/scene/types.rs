@@ -62,6 +62,9 @@ pub struct SceneObject {
     pub parts: FxHashMap<String, Part>,
 }
 
+/// The entries of an object that make its `Pose`.
+pub(super) const POSE_KEYS: [&str; 2] = ["position", "rotation"];
+
 #[derive(Clone, Copy, Default, Deserialize, TS)]
 #[serde(default)]
 pub struct Pose {

@@ -164,7 +164,7 @@ export class Engine implements Watcher {
     if (connection) {
       const { gpu } = connection;
       const draw = () => this.#draw(gpu, surface.target, surface.pixels(scale), false, scale);
-      // An error scope is a fifth of a frame's CPU time, and only a changed scene or size takes new memory.
+      // An error scope costs CPU time, and a frame seldom takes new memory unless the scene or its size has changed.
       const stats = this.#dirty || scale !== this.#scale ? this.ownGpuWork(gpu, draw) : draw();
       this.#scale = scale;
       this.#drawnAt = start;

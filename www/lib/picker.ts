@@ -6,7 +6,7 @@ import type { PickDetails } from "./types.ts";
 /** Under a still pointer, a moving scene is picked again this often. */
 const REPICK_MS = 80;
 
-type Point = [x: number, y: number];
+export type Point = [x: number, y: number];
 
 /** What a pick found, in the form that the core's `hit`, `hover` and `click` take. */
 export type PickedPixel = Uint8Array;

@@ -1,5 +1,6 @@
 // Mouse, pen and touch on the canvas, as camera gestures, hovers and clicks. The page keeps its scrolling.
-import type { Movement, Point, Steering } from "./steering.ts";
+import type { Point } from "./picker.ts";
+import type { Movement, Steering } from "./steering.ts";
 
 /** CSS pixels that a press may wander and still be a click. A finger gets twice as many. */
 const CLICK_SLOP = 5;

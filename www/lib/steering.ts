@@ -1,9 +1,8 @@
 // What the pointer and the keyboard act on.
 import type { Engine } from "./engine.ts";
-import type { Picker } from "./picker.ts";
+import type { Picker, Point } from "./picker.ts";
 import type { ViewSettings } from "./types.ts";
 
-export type Point = [x: number, y: number];
 /** In heights of the view; `zoom` is the logarithm of the change in distance. */
 export type Movement = { orbit?: Point; pan?: Point; zoom?: number };
 

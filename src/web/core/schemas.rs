@@ -5,7 +5,7 @@ use crate::values::to_js;
 use serde_json::json;
 use shaderyard::assets::{BUILT_IN_IMAGES, builtin};
 use shaderyard::effect::{self, Catalogue, Effect};
-use shaderyard::limits::{Limit, MAX_SECONDS};
+use shaderyard::limits::Limit;
 use shaderyard::render::Capabilities;
 use wasm_bindgen::prelude::*;
 
@@ -31,7 +31,6 @@ pub fn built_in() -> String {
         "MAX_SCENE_DEPTH": Limit::SceneDepth.max(),
         "MAX_GPU_BYTES": Limit::GpuBytes.max(),
         "MAX_TEXTURE_SIDE": Capabilities::WEBGPU.max_texture_side,
-        "MAX_SECONDS": MAX_SECONDS,
     });
     json!({ "effects": effects, "models": builtin::NAMES, "images": images, "limits": limits }).to_string()
 }
